@@ -114,7 +114,7 @@ pub(crate) unsafe fn read(given: *const RwAgent, body: Body) -> Result<Agent> {
     let in_order = [RwControl::Crowd, RwControl::External, RwControl::Person];
     let agent = match choose("RwControl", given.control, &in_order)? {
         RwControl::Crowd => Agent::new(body),
-        RwControl::External => Agent::new(body).external(),
+        RwControl::External => Agent::new(body).external(true),
         RwControl::Person => Agent::person(body),
     };
     Ok(agent

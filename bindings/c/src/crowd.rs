@@ -171,7 +171,7 @@ pub unsafe extern "C" fn rw_crowd_corners(
 ) -> RwStatus {
     call(crowd, |crowd| unsafe {
         let count = output("count", count)?.write(0);
-        let ahead = crowd.agents.agent(AgentId::from_bits(id))?.route();
+        let ahead = crowd.agents.agent(AgentId::from_bits(id))?.corners();
         Buffer::new("corners", corners, capacity)?.fill(ahead.map(RwVec3::from), count)
     })
 }

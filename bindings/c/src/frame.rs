@@ -71,11 +71,11 @@ pub(crate) unsafe fn read(given: *const RwFrame) -> Result<DepthFrame> {
     if given.mask.is_null() {
         return Ok(frame);
     }
-    let size = [given.mask_width, given.mask_height];
-    if size[0].max(size[1]) > u16::MAX.into() {
-        return Err(invalid(format!("the mask is {}x{}, which is too large", size[0], size[1])));
+    let size @ [width, height] = [given.mask_width, given.mask_height];
+    if width.max(height) > u16::MAX.into() {
+        return Err(invalid(format!("the mask is {width}x{height}, which is too large")));
     }
-    Ok(frame.without(size, &unsafe { rows("mask", given.mask, size, bottom_up) }?)?)
+    Ok(frame.masked(width, height, &unsafe { rows("mask", given.mask, size, bottom_up) }?)?)
 }
 
 impl RwFrame {
@@ -93,7 +93,7 @@ impl RwFrame {
         };
         if self.pixel_count != width as usize * height as usize {
             let found = self.pixel_count;
-            return Err(roomway::FrameError::PixelCount { found, width, height }.into());
+            return Err(invalid(format!("a {width}x{height} image came with {found} pixels")));
         }
 
         let in_order = [None, Some(Metres), Some(OpenGlBuffer), Some(ZeroToOneBuffer)];
@@ -104,7 +104,9 @@ impl RwFrame {
         };
         let values = unsafe { rows("pixels", self.pixels.cast(), size, bottom_up) }?;
         Ok(match (projection, meaning) {
-            (Some(matrix), _) => DepthFrame::from_projection(size, matrix, pose, &values, meaning)?,
+            (Some(matrix), _) => {
+                DepthFrame::from_projection(width, height, matrix, pose, &values, meaning)?
+            }
             (None, Metres) => DepthFrame::from_metres(camera, pose, &values)?,
             (None, _) => return Err(invalid("a depth buffer needs its `projection`")),
         })

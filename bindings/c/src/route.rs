@@ -164,8 +164,8 @@ impl RwRoute {
         let corners = path.map_or(&[][..], Path::points).iter().map(|&at| at.into());
         let steps = path.map_or(&[][..], Path::links).iter().map(|step: &LinkStep| RwLinkStep {
             kind: step.kind.into(),
-            from: step.from as u32,
-            to: step.to as u32,
+            from: step.from_index as u32,
+            to: step.to_index as u32,
         });
         points.fill(corners, &mut self.point_count).and(links.fill(steps, &mut self.link_count))
     }

@@ -57,8 +57,8 @@ impl From<Error> for Failure {
 impl From<CrowdError> for Failure {
     fn from(error: CrowdError) -> Self {
         match error {
-            CrowdError::UnknownAgent(_) => RwStatus::InvalidHandle.because(error),
-            CrowdError::OffMap(_) => RwStatus::OffMap.because(error),
+            CrowdError::UnknownAgent { .. } => RwStatus::InvalidHandle.because(error),
+            CrowdError::OffMap { .. } => RwStatus::OffMap.because(error),
             _ => invalid(error),
         }
     }

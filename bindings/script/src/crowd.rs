@@ -42,7 +42,7 @@ pub fn add_agent(
     let body = body(crowd.map(), body_settings)?;
     let agent = match given.mover.unwrap_or(Mover::Crowd) {
         Mover::Crowd => Agent::new(body),
-        Mover::External => Agent::new(body).external(),
+        Mover::External => Agent::new(body).external(true),
         Mover::Person => Agent::person(body),
     };
     let agent = agent
@@ -63,7 +63,7 @@ pub fn agent_numbers(crowd: &Crowd, id: u64, part: &str) -> Result<Vec<f64>> {
         "velocity" => agent.velocity().into(),
         "forward" => agent.forward().into(),
         "goal" => agent.goal().into_iter().flatten().collect(),
-        "route" => agent.route().flatten().collect(),
+        "route" => agent.corners().flatten().collect(),
         "heading" => vec![agent.heading()],
         "remaining" => vec![agent.remaining_distance()],
         _ => return Err(Fault::Input.because(format_args!("an agent has no `{part}`"))),

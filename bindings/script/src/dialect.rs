@@ -8,7 +8,7 @@ pub const JAVASCRIPT: bool = cfg!(target_arch = "wasm32");
 
 /// The engine's messages name the command's flags. Each has its spelling in Python and in
 /// JavaScript, and comes before any that it begins with.
-const FLAGS: [[&str; 3]; 16] = [
+const FLAGS: [[&str; 3]; 17] = [
     ["--units mm", "`unit=0.001`", "`unit: 0.001`"],
     ["--units cm", "`unit=0.01`", "`unit: 0.01`"],
     ["--units m", "`unit=1`", "`unit: 1`"],
@@ -16,6 +16,7 @@ const FLAGS: [[&str; 3]; 16] = [
     ["--cell", "`cell`", "`cell`"],
     ["--colour", "`colour`", "`colour`"],
     ["--depth-scale", "`depth_scale`", "`depthScale`"],
+    ["--fly-bounds", "flight bounds", "flight bounds"],
     ["--intrinsics", "`intrinsics`", "`intrinsics`"],
     ["--max-depth", "`max_depth`", "`maxDepth`"],
     ["--opengl-axes", "`opengl_axes`", "`openglAxes`"],

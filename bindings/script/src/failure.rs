@@ -56,7 +56,7 @@ impl From<CrowdError> for Failure {
     fn from(error: CrowdError) -> Self {
         match error {
             CrowdError::Invalid(cause) => cause.into(),
-            CrowdError::UnknownAgent(_) => Fault::Agent.because("the agent has been removed"),
+            CrowdError::UnknownAgent { .. } => Fault::Agent.because("the agent has been removed"),
             other => Fault::Agent.because(other),
         }
     }
@@ -76,7 +76,7 @@ impl From<FrameError> for Failure {
 impl From<PoseError> for Failure {
     fn from(error: PoseError) -> Self {
         match error {
-            PoseError::LastRow(row) if JAVASCRIPT => Fault::Input.because(format_args!(
+            PoseError::LastRow { row, .. } if JAVASCRIPT => Fault::Input.because(format_args!(
                 "the last row is {row:?}, not 0 0 0 1; give the matrix column by column, as WebGL does"
             )),
             other => Fault::Input.because(other),

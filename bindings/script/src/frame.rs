@@ -83,7 +83,9 @@ impl Settings {
                 DepthFrame::new(camera, pose, values, scale.unwrap_or(USUAL_SCALE))?
             }
             (Depth::Real(_), None, _, Some(scale)) if scale <= 0.0 => {
-                return Err(roomway::FrameError::DepthScale(scale).into());
+                return Err(Fault::Input.because(format_args!(
+"the depth scale is {scale}; give the units in a metre, such as 1000 for millimetres"
+)));
             }
             (Depth::Real(mut values), None, _, scale) => {
                 values.iter_mut().for_each(|value| *value /= scale.unwrap_or(1.0) as f32);
@@ -94,7 +96,7 @@ impl Settings {
                     Buffer::WebGl => DepthValues::OpenGlBuffer,
                     Buffer::WebGpu => DepthValues::ZeroToOneBuffer,
                 };
-                DepthFrame::from_projection([width, height], rows, pose, &values, meaning)?
+                DepthFrame::from_projection(width, height, rows, pose, &values, meaning)?
             }
             _ => {
                 return Err(Fault::Input.because(

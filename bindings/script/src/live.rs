@@ -1,6 +1,6 @@
 //! Edits of a live map, and what it reports of them.
 
-use roomway::{Changes, Link, LinkKind, LiveMap, Map, Obstacle, Poses, TrackingState};
+use roomway::{Changes, Link, LinkKind, LiveMap, Map, Obstacle, PoseTrust, TrackingState};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -56,7 +56,7 @@ impl Live {
         let poses = resumed_poses(settings)?;
         let mut map = LiveMap::from_map(map)?;
         map.set_poses(poses);
-        Ok(Self { map, finds_poses: matches!(poses, Poses::Tracked), resumed: true })
+        Ok(Self { map, finds_poses: matches!(poses, PoseTrust::Tracked), resumed: true })
     }
 
     /// Fuses a frame at its own pose.

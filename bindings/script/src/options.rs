@@ -1,6 +1,6 @@
 //! How a map is built, and what there is to tell about it afterwards.
 
-use roomway::{Map, Markup, Options, Poses, Waypoints};
+use roomway::{Map, Markup, Options, ParseError, PoseTrust, Waypoints};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -36,7 +36,7 @@ enum Trust {
     Tracked,
 }
 
-impl From<Trust> for Poses {
+impl From<Trust> for PoseTrust {
     fn from(trust: Trust) -> Self {
         match trust {
             Trust::Given => Self::Given,
@@ -71,21 +71,21 @@ pub(crate) fn live_options(settings: &str) -> Result<(Options, bool)> {
 }
 
 /// Reads the options of a live map that goes on from a map.
-pub(crate) fn resumed_poses(settings: &str) -> Result<Poses> {
+pub(crate) fn resumed_poses(settings: &str) -> Result<PoseTrust> {
     let given: Resumed = parse("options of a resumed map", Fault::Input, settings)?;
-    Ok(given.poses.map_or(Poses::Given, Poses::from))
+    Ok(given.poses.map_or(PoseTrust::Given, PoseTrust::from))
 }
 
 fn applied(given: Settings) -> Result<Options> {
     let up = given.up.map(|name| name.parse()).transpose();
     Ok(Options::new()
-        .set(up.map_err(|cause: String| Fault::Input.because(cause))?, Options::up)
+        .set(up.map_err(|cause: ParseError| Fault::Input.because(cause))?, Options::up)
         .set(given.unit, Options::unit)
         .set(given.scanned, Options::scanned)
         .set(given.cell, Options::cell)
         .set(given.voxel, Options::voxel)
         .set(given.max_depth, Options::max_depth)
-        .set(given.poses.map(Poses::from), Options::poses)
+        .set(given.poses.map(PoseTrust::from), Options::poses)
         .set(given.markup, Options::markup)
         .set(given.waypoints, Options::waypoints)
         .set(given.intrinsics, Options::intrinsics)

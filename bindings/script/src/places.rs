@@ -51,7 +51,7 @@ pub fn align(first: &Map, second: &Map) -> String {
     let found = roomway::align(first, second);
     json(&Alignment {
         status: found.status().name(),
-        transform: reordered(found.transform()),
+        transform: reordered(found.pose().matrix()),
         rms: found.rms(),
         overlap: found.overlap(),
     })

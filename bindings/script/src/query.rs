@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use roomway::{Algorithm, Area, Body, Map, Query};
+use roomway::{Algorithm, AreaId, Body, Map, ParseError, Query};
 use serde::Deserialize;
 
 use crate::{
@@ -65,7 +65,7 @@ struct Settings {
 pub(crate) struct Plan {
     given: Settings,
     algorithm: Option<Algorithm>,
-    costs: Vec<(Area, f64)>,
+    costs: Vec<(AreaId, f64)>,
 }
 
 impl Plan {
@@ -97,12 +97,12 @@ impl Plan {
 }
 
 pub(crate) fn algorithm(name: &str) -> Result<Algorithm> {
-    name.parse().map_err(|cause: String| Fault::Query.because(cause))
+    name.parse().map_err(|cause: ParseError| Fault::Query.because(cause))
 }
 
-fn area(map: &Map, name: &str) -> Result<Area> {
+fn area(map: &Map, name: &str) -> Result<AreaId> {
     map.markup().area(name).ok_or_else(|| {
-        let known = Vec::from_iter(map.markup().names()).join(", ");
+        let known = Vec::from_iter(map.markup().area_names()).join(", ");
         Fault::Query.because(format_args!("the map has no area type `{name}`; it has [{known}]"))
     })
 }

@@ -75,7 +75,11 @@ fn path_facts(path: &Path) -> PathFacts {
         algorithm: path.algorithm().name(),
         guarantee: path.guarantee().name(),
         links: links
-            .map(|step| LinkFacts { kind: step.kind.name(), start: step.from, end: step.to })
+            .map(|step| LinkFacts {
+                kind: step.kind.name(),
+                start: step.from_index,
+                end: step.to_index,
+            })
             .collect(),
     }
 }

@@ -15,7 +15,6 @@ pub struct FileError {
 
 impl FileError {
     /// `cause` says what was found, what was expected and what to do.
-    #[doc(hidden)]
     pub fn new(path: &Path, cause: impl fmt::Display) -> Self {
         Self { path: path.to_owned(), line: None, cause: cause.to_string() }
     }
@@ -27,7 +26,6 @@ impl FileError {
     }
 
     /// An error from the operating system, in plain words where it is a common one.
-    #[doc(hidden)]
     pub fn io(path: &Path, error: &io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::NotFound => Self::new(path, "no such file or folder"),

@@ -87,7 +87,8 @@ impl Convention {
     }
 
     /// The opposite of [`Self::to_pose`]: a position, and a quaternion (x, y, z, w).
-    pub fn of_pose(self, pose: &Pose) -> ([f64; 3], [f64; 4]) {
+    #[allow(clippy::wrong_self_convention, reason = "it pairs with `to_pose`")]
+    pub fn from_pose(self, pose: &Pose) -> ([f64; 3], [f64; 4]) {
         let rows = Self::OpenGl.convert_camera(self, pose.flip_camera_axes().matrix());
         let matrix = DMat4::from_cols_array(&rows).transpose();
         (matrix.w_axis.truncate().into(), DQuat::from_mat3(&DMat3::from_mat4(matrix)).into())
@@ -104,7 +105,7 @@ fn between(output: DMat3, rows: [f64; 16], input: DMat3) -> [f64; 16] {
 #[cfg(test)]
 mod tests {
     use super::{Convention::*, *};
-    use crate::Random;
+    use crate::{PoseMath, Random};
 
     fn any_pose(random: &mut Random) -> Pose {
         let mut vector = || DVec3::from([(); 3].map(|()| random.between(-2.0, 2.0)));
@@ -168,7 +169,7 @@ mod tests {
             let [a, b] = [(from, own), (to, converted)]
                 .map(|(axes, pose)| axes.to_pose(pose.position(), pose.quaternion()).unwrap());
             assert!(matrix(a.matrix()).abs_diff_eq(matrix(b.matrix()), 1e-9));
-            let (position, quaternion) = to.of_pose(&a);
+            let (position, quaternion) = to.from_pose(&a);
             assert!(
                 matrix(Pose::new(position, quaternion).unwrap().matrix())
                     .abs_diff_eq(matrix(rows), 1e-9)

@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use glam::{DMat3, DQuat, DVec3};
 
-use crate::{Mesh, Pose};
+use crate::{Mesh, ParseError, Pose, PoseMath, parse_error};
 
 /// Inputs nearer to their origin than this, in metres, keep it: `f32` resolves 0.1 mm there.
 const NEAR: f64 = 1024.0;
@@ -45,14 +45,13 @@ impl fmt::Display for Axis {
 }
 
 impl FromStr for Axis {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ParseError> {
         let name = text.trim().trim_start_matches('+').to_ascii_lowercase();
-        Self::ALL
-            .into_iter()
-            .find(|axis| axis.to_string() == name)
-            .ok_or_else(|| format!("`{text}` is not an axis; use x, y, z, -x, -y or -z"))
+        Self::ALL.into_iter().find(|axis| axis.to_string() == name).ok_or_else(|| {
+            parse_error(format!("`{text}` is not an axis; use x, y, z, -x, -y or -z"))
+        })
     }
 }
 

@@ -18,19 +18,23 @@ pub struct Pose {
 /// Why some numbers are not a pose.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs)]
 pub enum PoseError {
     /// Trackers write NaN or infinity while they are lost.
     #[error("the pose holds a value that is not finite")]
     NotFinite,
     /// The matrix is probably column-major.
-    #[error("the last row is {0:?}, not 0 0 0 1; write the matrix row by row")]
-    LastRow([f64; 4]),
+    #[error("the last row is {row:?}, not 0 0 0 1; write the matrix row by row")]
+    #[non_exhaustive]
+    LastRow { row: [f64; 4] },
     /// The matrix scales, shears or mirrors.
-    #[error("the upper left 3x3 is not a rotation (its determinant is {0:.3})")]
-    NotRigid(f64),
+    #[error("the upper left 3x3 is not a rotation (its determinant is {determinant:.3})")]
+    #[non_exhaustive]
+    NotRigid { determinant: f64 },
     /// The quaternion is not of unit length.
-    #[error("the quaternion has length {0:.3}, not 1")]
-    NotUnit(f64),
+    #[error("the quaternion has length {length:.3}, not 1")]
+    #[non_exhaustive]
+    NotUnit { length: f64 },
 }
 
 impl Pose {
@@ -44,7 +48,7 @@ impl Pose {
             return Err(PoseError::NotFinite);
         }
         if (rotation.length() - 1.0).abs() > ORTHONORMAL_TOLERANCE {
-            return Err(PoseError::NotUnit(rotation.length()));
+            return Err(PoseError::NotUnit { length: rotation.length() });
         }
         Ok(Self { rotation: rotation.normalize(), position })
     }
@@ -56,14 +60,14 @@ impl Pose {
         }
         let last = [rows[12], rows[13], rows[14], rows[15]];
         if last.iter().zip([0.0, 0.0, 0.0, 1.0]).any(|(found, due)| (found - due).abs() > 1e-3) {
-            return Err(PoseError::LastRow(last));
+            return Err(PoseError::LastRow { row: last });
         }
         let column = |i: usize| DVec3::new(rows[i], rows[4 + i], rows[8 + i]);
         let matrix = DMat3::from_cols(column(0), column(1), column(2));
         let square = matrix.transpose() * matrix;
         if !square.abs_diff_eq(DMat3::IDENTITY, ORTHONORMAL_TOLERANCE) || matrix.determinant() < 0.0
         {
-            return Err(PoseError::NotRigid(matrix.determinant()));
+            return Err(PoseError::NotRigid { determinant: matrix.determinant() });
         }
         // One Newton step of the polar decomposition gives the nearest rotation to within 1e-4.
         let nearest = (matrix + matrix.inverse().transpose()) * 0.5;
@@ -104,24 +108,38 @@ impl Pose {
     pub fn flip_camera_axes(&self) -> Self {
         Self { rotation: self.rotation * DQuat::from_xyzw(1.0, 0.0, 0.0, 0.0), ..*self }
     }
+}
+
+/// What the engine's own crates do with a pose. As a trait that `roomway` does not export, it keeps
+/// glam's types out of the public surface.
+pub trait PoseMath {
+    /// From a unit rotation and a position, unchecked.
+    fn from_parts(rotation: DQuat, position: DVec3) -> Self;
+
+    /// The rotation and the position.
+    fn parts(&self) -> (DQuat, DVec3);
 
     /// The pose at `fraction` of the way to `other`.
     #[must_use]
-    pub fn interpolate(&self, other: &Self, fraction: f64) -> Self {
+    fn interpolate(&self, other: &Self, fraction: f64) -> Self;
+}
+
+impl PoseMath for Pose {
+    #[inline]
+    fn from_parts(rotation: DQuat, position: DVec3) -> Self {
+        Self { rotation, position }
+    }
+
+    #[inline]
+    fn parts(&self) -> (DQuat, DVec3) {
+        (self.rotation, self.position)
+    }
+
+    fn interpolate(&self, other: &Self, fraction: f64) -> Self {
         Self {
             rotation: self.rotation.slerp(other.rotation, fraction).normalize(),
             position: self.position.lerp(other.position, fraction),
         }
-    }
-
-    #[doc(hidden)]
-    pub fn from_parts(rotation: DQuat, position: DVec3) -> Self {
-        Self { rotation, position }
-    }
-
-    #[doc(hidden)]
-    pub fn parts(&self) -> (DQuat, DVec3) {
-        (self.rotation, self.position)
     }
 }
 
@@ -153,10 +171,10 @@ mod tests {
     #[test]
     fn transposed_mirrored_and_lost_poses_are_told_apart() {
         let transposed = std::array::from_fn(|i| QUARTER_TURN[i % 4 * 4 + i / 4]);
-        assert!(matches!(Pose::from_matrix(transposed), Err(PoseError::LastRow(_))));
+        assert!(matches!(Pose::from_matrix(transposed), Err(PoseError::LastRow { .. })));
         let mut mirrored = QUARTER_TURN;
         mirrored[5] = -1.0;
-        assert!(matches!(Pose::from_matrix(mirrored), Err(PoseError::NotRigid(_))));
+        assert!(matches!(Pose::from_matrix(mirrored), Err(PoseError::NotRigid { .. })));
         assert_eq!(Pose::from_matrix([f64::NEG_INFINITY; 16]), Err(PoseError::NotFinite));
     }
 }

@@ -15,9 +15,9 @@ pub(crate) const MAX_COST: f64 = 1000.0;
 
 /// One of a map's 64 area types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Area(u8);
+pub struct AreaId(u8);
 
-impl Area {
+impl AreaId {
     /// Ground that no volume marks.
     pub const PLAIN: Self = Self(0);
     pub(crate) const COUNT: usize = Solid::AREA as usize + 1;
@@ -37,9 +37,9 @@ impl Area {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct AreaRules {
     /// The types on the map other than plain ground, each with its cost as a multiple of length.
-    pub costs: Vec<(Area, f64)>,
+    pub costs: Vec<(AreaId, f64)>,
     /// The types that bodies keep off.
-    pub closed: Vec<Area>,
+    pub closed: Vec<AreaId>,
 }
 
 pub(crate) fn check_cost(cost: f64) -> Result<(), QueryError> {
@@ -48,11 +48,11 @@ pub(crate) fn check_cost(cost: f64) -> Result<(), QueryError> {
 
 /// The price of each area type, scaled so that the least is 1, or nothing if all that a body may
 /// enter cost the same. Later entries of `overrides` win.
-pub(crate) fn prices(rules: &AreaRules, overrides: &[(Area, f64)], avoided: u64) -> List<f32> {
+pub(crate) fn prices(rules: &AreaRules, overrides: &[(AreaId, f64)], avoided: u64) -> List<f32> {
     if rules.costs.is_empty() {
         return List::default();
     }
-    let mut costs = [1.0; Area::COUNT];
+    let mut costs = [1.0; AreaId::COUNT];
     rules.costs.iter().chain(overrides).for_each(|&(area, cost)| costs[usize::from(area.0)] = cost);
     let present = || {
         rules.costs.iter().map(|entry| entry.0.0).chain([0]).filter(|area| avoided >> area & 1 == 0)
@@ -69,14 +69,14 @@ pub fn paint(
     key: TileKey,
     tile: &mut Arc<ColumnTile>,
     cell: f64,
-    mut area_at: impl FnMut(DVec3) -> Area,
+    mut area_at: impl FnMut(DVec3) -> AreaId,
 ) {
     let unit = cell / f64::from(UNITS);
     for index in 0..TILE_CELLS {
         let [x, z] = key.cell(index).map(|at| (f64::from(at) + 0.5) * cell);
         for number in tile.solids.range(index) {
             let solid = tile.solids.all()[number];
-            let Area(area) = area_at(DVec3::new(x, f64::from(solid.top) * unit, z));
+            let AreaId(area) = area_at(DVec3::new(x, f64::from(solid.top) * unit, z));
             if area != solid.area() {
                 Arc::make_mut(tile).solids.all_mut()[number].tag = solid.tag & !Solid::AREA | area;
             }

@@ -1,7 +1,7 @@
 //! The size and abilities of whoever moves.
 
 use crate::{
-    Area,
+    Algorithm, AreaId,
     error::{QueryError, check},
 };
 
@@ -46,7 +46,8 @@ impl Body {
         }
     }
 
-    /// A sphere of radius 0.2 that flies. Of its values, only the radius counts.
+    /// A sphere of radius 0.2 that flies. Of its values, only the radius counts. Area types are
+    /// on the ground, so [`Self::avoid`] and [`Self::admit`] make it invalid.
     pub fn flyer() -> Self {
         Self { flies: true, ..Self::walker() }
     }
@@ -100,14 +101,14 @@ impl Body {
 
     /// Keeps the body's centre off an area type.
     #[must_use]
-    pub fn avoid(self, area: Area) -> Self {
+    pub fn avoid(self, area: AreaId) -> Self {
         let bit = 1 << area.number();
         Self { avoided: self.avoided | bit, admitted: self.admitted & !bit, ..self }
     }
 
     /// Lets the body onto an area type that the map's markup closes.
     #[must_use]
-    pub fn admit(self, area: Area) -> Self {
+    pub fn admit(self, area: AreaId) -> Self {
         let bit = 1 << area.number();
         Self { avoided: self.avoided & !bit, admitted: self.admitted | bit, ..self }
     }
@@ -120,6 +121,10 @@ impl Body {
     /// Fails if a value is out of range, so that a caller can find out before long work.
     pub fn validate(&self) -> Result<(), QueryError> {
         check("radius", self.radius, self.radius >= 0.0, "zero or more metres")?;
+        if self.flies && self.avoided | self.admitted != 0 {
+            let (option, remedy) = ("area types to avoid or admit", "a body that walks");
+            return Err(QueryError::Unsupported { algorithm: Algorithm::Octree, option, remedy });
+        }
         check("height", self.height, self.height > 0.0, "more than zero metres")?;
         for (name, value) in
             [("jump", self.jump), ("leap", self.leap.unwrap_or(0.0)), ("drop", self.drop)]

@@ -21,8 +21,14 @@ pub enum QueryError {
     #[non_exhaustive]
     Unsupported { algorithm: crate::Algorithm, option: &'static str, remedy: &'static str },
     /// Waypoints or links do not fit the map, or something derived would be too large.
-    #[error("{0}")]
-    Unusable(String),
+    #[error("{message}")]
+    #[non_exhaustive]
+    Unusable { message: String },
+}
+
+/// Makes a [`QueryError::Unusable`]. It is no method, so that `roomway` does not export it.
+pub fn unusable(cause: impl ToString) -> QueryError {
+    QueryError::Unusable { message: cause.to_string() }
 }
 
 pub(crate) fn check(

@@ -36,12 +36,13 @@ mod spare;
 mod surface;
 mod world;
 
-pub use areas::{Area, AreaRules, paint};
+pub use areas::{AreaId, AreaRules, paint};
 pub use body::Body;
 pub use crowd::{
     Agent, AgentEvent, AgentEventKind, AgentId, AgentState, AgentStatus, Crowd, CrowdError, Venue,
+    plan_count,
 };
-pub use error::QueryError;
+pub use error::{QueryError, unusable};
 pub use flat::FlatMesh;
 pub use flight::public::*;
 pub use grid::public::*;

@@ -2,8 +2,10 @@
 
 use std::{fmt, str::FromStr};
 
+use roomway_geometry::{ParseError, parse_error};
+
 use crate::{
-    Area,
+    AreaId,
     areas::{MAX_COST, check_cost},
     error::{QueryError, check},
 };
@@ -97,13 +99,13 @@ impl fmt::Display for Algorithm {
 }
 
 impl FromStr for Algorithm {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ParseError> {
         let found = Self::ALL.iter().find(|known| known.name().eq_ignore_ascii_case(text.trim()));
         found.copied().ok_or_else(|| {
             let names: Vec<_> = Self::ALL.iter().map(|known| known.name()).collect();
-            format!("`{text}` is not a planner; use one of {}", names.join(", "))
+            parse_error(format!("`{text}` is not a planner; use one of {}", names.join(", ")))
         })
     }
 }
@@ -115,7 +117,7 @@ pub struct Query {
     pub(crate) to: [f64; 3],
     pub(crate) algorithm: Algorithm,
     pub(crate) wall_cost: f64,
-    pub(crate) area_costs: Vec<(Area, f64)>,
+    pub(crate) area_costs: Vec<(AreaId, f64)>,
     pub(crate) budget: Option<u64>,
     pub(crate) snap: Option<f64>,
     pub(crate) partial: bool,
@@ -144,11 +146,6 @@ impl Query {
         Self { algorithm, ..self }
     }
 
-    /// The planner that was asked for.
-    pub fn chosen_algorithm(&self) -> Algorithm {
-        self.algorithm
-    }
-
     /// Makes ground where the body would touch a wall `1 + cost` times as dear. The surcharge fades
     /// to nothing over the next half metre, or three cells if that is more.
     #[must_use]
@@ -158,7 +155,7 @@ impl Query {
 
     /// What an area type costs to cross, as a multiple of the length, in place of the markup's cost.
     #[must_use]
-    pub fn area_cost(mut self, area: Area, cost: f64) -> Self {
+    pub fn area_cost(mut self, area: AreaId, cost: f64) -> Self {
         self.area_costs.push((area, cost));
         self
     }

@@ -9,6 +9,7 @@ use crate::{Algorithm, LinkStep};
 
 /// The answer to a query.
 #[derive(Clone, Debug, PartialEq)]
+#[must_use = "a route may be blocked"]
 pub enum Route {
     /// A path all the way to the goal.
     Found(Path),

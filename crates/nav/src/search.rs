@@ -32,6 +32,7 @@ impl Search {
     }
 
     /// Does at most so many expansions; gives the route once there is an answer.
+    #[must_use = "this is the search's answer"]
     pub fn advance(&mut self, expansions: u64) -> Option<Route> {
         self.job.advance(&self.navigator, expansions)
     }

@@ -8,11 +8,13 @@ use roomway_geometry::{
 };
 
 use crate::{
-    AreaRules, Body, MarkedLink, Navigator, QueryError,
+    AreaRules, Body, MarkedLink, Navigator, QueryError, Waypoints,
     links::{Abilities, Links},
     passage::Passage,
     regions::{Fit, Regions},
+    roadmap::HandMade,
     surface::{Gait, MAX_CLEARANCE, Surface, SurfaceChange},
+    unusable,
 };
 
 /// How many kinds of body keep their derived data once no navigator holds it.
@@ -29,6 +31,7 @@ pub struct World {
     columns: Arc<Columns>,
     rules: Arc<AreaRules>,
     marked: Vec<MarkedLink>,
+    waypoints: Option<Arc<Waypoints>>,
     live: bool,
     /// The most recently used last, each with the number of successors since then.
     known: Mutex<Vec<(Navigator, u32)>>,
@@ -43,13 +46,33 @@ impl World {
         assert!(columns.tiles.len() <= MAX_TILES);
         let (columns, rules) = (Arc::new(columns), Arc::new(rules));
         let (known, newcomers) = Default::default();
-        Self { frame, columns, rules, marked: Vec::new(), live: false, known, newcomers }
+        Self {
+            frame,
+            columns,
+            rules,
+            marked: Vec::new(),
+            waypoints: None,
+            live: false,
+            known,
+            newcomers,
+        }
     }
 
     /// The same world with hand-made links.
     #[must_use]
     pub fn with_links(self, marked: Vec<MarkedLink>) -> Self {
         Self { marked, known: Mutex::default(), ..self }
+    }
+
+    /// The same world with a hand-made graph, which each navigator places when it first needs it.
+    #[must_use]
+    pub fn with_waypoints(self, waypoints: Option<Arc<Waypoints>>) -> Self {
+        Self { waypoints, known: Mutex::default(), ..self }
+    }
+
+    /// The hand-made graph.
+    pub fn waypoints(&self) -> Option<&Arc<Waypoints>> {
+        self.waypoints.as_ref()
     }
 
     /// Where the engine's space lies in the input's.
@@ -93,7 +116,11 @@ impl World {
         let mut known = self.known();
         known.retain(|entry| !same(&entry.0));
         remember(&mut known, (found.clone(), 0), if self.live { KEPT_UP } else { REMEMBERED });
-        Ok(Navigator { body: *body, ..found })
+        if found.body == *body {
+            return Ok(found);
+        }
+        // Where waypoints snap to depends on the body's very size.
+        Ok(Navigator { body: *body, hand_made: HandMade::of(self.waypoints()), ..found })
     }
 
     /// The world with other columns and links, in which all that this one has derived for the bodies
@@ -102,6 +129,7 @@ impl World {
         let dirty = columns.changed_since(&self.columns);
         let mut next = Self::new(self.frame, columns, AreaRules::default());
         (next.rules, next.marked, next.live) = (Arc::clone(&self.rules), marked, true);
+        next.waypoints.clone_from(&self.waypoints);
 
         let known = self.known().clone();
         let mut surfaces: Vec<(Arc<Surface>, SurfaceChange)> = Vec::new();
@@ -142,9 +170,7 @@ impl World {
     fn size_of(&self, body: &Body) -> Result<(Gait, Fit), QueryError> {
         body.validate()?;
         if body.flying_radius().is_some() {
-            return Err(QueryError::Unusable(
-                "a body that flies needs an airspace, not a navigator".into(),
-            ));
+            return Err(unusable("a body that flies needs an airspace, not a navigator"));
         }
         let (cell, most_cells) = (self.columns.cell, f64::from(MAX_CLEARANCE));
         if body.radius > most_cells * cell * (1.0 + 1e-9) {
@@ -169,7 +195,7 @@ impl World {
             columns: Arc::clone(&self.columns),
             passage,
             rules: Arc::clone(&self.rules),
-            hand_made: Default::default(),
+            hand_made: HandMade::of(self.waypoints()),
             links: None,
             body,
             live: self.live,

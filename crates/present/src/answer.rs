@@ -59,8 +59,7 @@ impl Answer {
             space(at)[..self.dimensions].iter().map(|&at| rounded(at, 6)).collect::<Vec<_>>()
         };
         let (path, blocked) = (self.path(), self.route.blocked());
-        let link =
-            |step: &LinkStep| json!({"kind": step.kind.name(), "from": step.from, "to": step.to});
+        let link = |step: &LinkStep| json!({"kind": step.kind.name(), "from": step.from_index, "to": step.to_index});
         let unexplained = [ReasonKind::OffMap, ReasonKind::OutOfBudget, ReasonKind::Unexplained];
         let reason = blocked.filter(|reason| !unexplained.contains(&reason.kind())).map(|reason| {
             json!({

@@ -6,6 +6,7 @@
 use std::time::Instant;
 
 use roomway::{Agent, Body, Crowd, Error, LiveMap, Mesh, Options, Recording};
+use roomway_geometry::PoseMath;
 use roomway_sim::Scene;
 use roomway_testkit::{Placement, mesh_of};
 use serde_json::{Value, json};

@@ -34,7 +34,7 @@ fn walk() -> Result<[f64; 3], Error> {
 
         // The pet appears once the floor under it has been seen.
         let Some(id) = pet else {
-            pet = crowd.add(dog, basket).ok();
+            pet = crowd.add(dog.clone(), basket).ok();
             pet.map(|id| crowd.follow(id, owner)).transpose()?;
             continue;
         };
@@ -48,7 +48,7 @@ fn walk() -> Result<[f64; 3], Error> {
             return Ok(at);
         }
     }
-    Err(Error::Input("the pet was left downstairs".into()))
+    Err(Error::other("the pet was left downstairs"))
 }
 
 fn main() -> Result<(), Error> {

@@ -1,6 +1,7 @@
 //! The transform between two maps of one place.
 
 use glam::{DQuat, DVec3, Vec3Swizzles};
+use roomway_geometry::PoseMath;
 use roomway_scan::align::{self as shape, Cloud};
 
 use crate::{AlignmentStatus, Error, Map, Pose};
@@ -12,6 +13,7 @@ const MARK_ERROR: f64 = 0.3;
 
 /// A transform from one map's own axes into another's, and how far it can be believed.
 #[derive(Clone, Copy, Debug)]
+#[must_use = "aligning changes neither map"]
 pub struct Alignment(shape::Alignment);
 
 impl Alignment {
@@ -26,12 +28,7 @@ impl Alignment {
         self.0.status
     }
 
-    /// The transform from the second map into the first, as a row-major matrix.
-    pub fn transform(&self) -> [f64; 16] {
-        self.0.pose.matrix()
-    }
-
-    /// The same transform, to apply to points and to multiply poses by.
+    /// The transform from the second map into the first.
     pub fn pose(&self) -> Pose {
         self.0.pose
     }
@@ -82,14 +79,14 @@ pub fn align_by_points(
     }
     let baseline = along_a.xz().length().min(along_b.xz().length());
     if baseline < LEAST_BASELINE {
-        return Err(Error::Input(format!(
+        return Err(Error::input(format!(
             "the two points are {baseline:.2} m apart seen from above; choose two that are at least {LEAST_BASELINE} m apart, and better a few metres"
         )));
     }
     let turn = DQuat::from_rotation_y(along_a.xz().angle_to(along_b.xz()));
     let misfit = along_a.distance(turn * along_b) / 2.0;
     if misfit > MARK_ERROR {
-        return Err(Error::Input(format!(
+        return Err(Error::input(format!(
             "the two points are {:.2} m apart and {:.2} m higher in the first map, but {:.2} and {:.2} m in the second; mark the same places, in the same order",
             along_a.xz().length(),
             along_a.y,

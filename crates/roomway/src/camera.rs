@@ -11,9 +11,9 @@ use realsense_rust::{
     kind::{Rs2CameraInfo, Rs2DistortionModel, Rs2Format, Rs2StreamKind},
     pipeline::{ActivePipeline, FrameWaitError, InactivePipeline},
 };
-use roomway_formats::{ColourCamera, RecordingOptions, depth_scale_of};
+use roomway_formats::{ColourCamera, FileError, RecordingOptions, depth_scale_of};
 
-use crate::{ColourImage, DepthFrame, Error, FileError, Intrinsics, Options, Pose};
+use crate::{ColourImage, DepthFrame, Error, Intrinsics, Options, Pose};
 
 /// How long a camera may be silent. It takes over a second to start.
 const CAMERA_PATIENCE: Duration = Duration::from_secs(5);
@@ -23,9 +23,11 @@ const PLAYBACK_PATIENCE: Duration = Duration::from_secs(2);
 
 /// A RealSense camera that is streaming. Its frames have no poses, so they must be tracked.
 ///
+/// It needs the `realsense` feature.
+///
 /// ```no_run
 /// # fn main() -> Result<(), roomway::Error> {
-/// let mut camera = roomway::Camera::open(&roomway::Options::new())?;
+/// let mut camera = roomway::RealSense::open(&roomway::Options::new())?;
 /// while let Some(frame) = camera.next_frame()? {
 ///     println!("{:?}", frame.depth_range());
 /// }
@@ -33,7 +35,7 @@ const PLAYBACK_PATIENCE: Duration = Duration::from_secs(2);
 /// # }
 /// ```
 #[derive(Debug)]
-pub struct Camera {
+pub struct RealSense {
     pipeline: ActivePipeline,
     is_playback: bool,
     options: RecordingOptions,
@@ -42,7 +44,7 @@ pub struct Camera {
     up: Option<[f64; 3]>,
 }
 
-impl Camera {
+impl RealSense {
     /// Starts the first camera that is connected, at its default size and rate. Of the options,
     /// those on intrinsics, depth scale and colour apply.
     pub fn open(options: &Options) -> Result<Self, Error> {
@@ -173,13 +175,15 @@ fn not_found(playback: Option<&Path>, colour: bool) -> Error {
             FileError::new(path, format!("the RealSense SDK finds no {streams} to play in it"))
                 .into()
         }
-        None => Error::Camera(format!(
-            "no RealSense camera with {streams} was found; connect one to a USB 3 port, close other \
+        None => Error::Camera {
+            message: format!(
+                "no RealSense camera with {streams} was found; connect one to a USB 3 port, close other \
              programs that use it, and on Linux install librealsense's udev rules"
-        )),
+            ),
+        },
     }
 }
 
 fn fault(cause: impl Display) -> Error {
-    Error::Camera(format!("the RealSense camera failed: {cause}"))
+    Error::Camera { message: format!("the RealSense camera failed: {cause}") }
 }

@@ -4,9 +4,7 @@ use std::sync::Arc;
 
 use roomway_nav::{Venue, World};
 
-use crate::{
-    Agent, AgentEvent, AgentId, AgentState, Algorithm, Body, CrowdError, Map, Navigator, QueryError,
-};
+use crate::{Agent, AgentEvent, AgentId, AgentState, CrowdError, Map, QueryError};
 
 /// Agents that walk, jump and fly to their goals, and keep clear of each other and of real people.
 ///
@@ -125,18 +123,8 @@ impl Venue for Snapshot {
         &self.map.world
     }
 
-    fn navigator(&self, body: &Body, algorithm: Algorithm) -> Result<Navigator, QueryError> {
-        let navigator = self.world().navigator(body)?;
-        match (algorithm, self.map.waypoints()) {
-            (Algorithm::Waypoints | Algorithm::WaypointTable, Some(graph)) => {
-                navigator.with_waypoints(graph)
-            }
-            _ => Ok(navigator),
-        }
-    }
-
     fn airspace(&self) -> Result<Arc<roomway_nav::Airspace>, QueryError> {
         let built = self.map.usual_airspace().map(|air| Arc::clone(&air.space));
-        built.map_err(|cause| QueryError::Unusable(cause.to_string()))
+        built.map_err(roomway_nav::unusable)
     }
 }

@@ -64,7 +64,7 @@ impl Airspace {
                     .fold([DVec3::MAX, DVec3::MIN], |[low, high], at| [low.min(at), high.max(at)])
             }
             Some(bounds) => {
-                return Err(Error::Options(format!(
+                return Err(Error::options(format!(
                     "the flight bounds are {bounds:?}; give the least corner, then the greatest"
                 )));
             }

@@ -17,6 +17,23 @@
 //!
 //! Points go in and come out in the input's own axes, in metres. For many queries, or for more than
 //! routes, take a [`Navigator`] from [`Map::navigator`].
+//!
+//! # Options in messages
+//!
+//! Errors and warnings name options as the `roomway` command does. Each is the method of [`Options`]
+//! with that name, so `--max-depth` is [`Options::max_depth`], except for these:
+//!
+//! | in a message | in Rust |
+//! | --- | --- |
+//! | `--up z` | `Options::up(Up::Axis(Axis::Z))` |
+//! | `--units mm` | [`Options::unit`] with `0.001` |
+//! | `--track`, `--refine-poses` | [`Options::poses`] with [`PoseTrust::Tracked`], [`PoseTrust::Refined`] |
+//! | `--fly-bounds` | [`FlightOptions::bounds`] |
+//!
+//! # Serde
+//!
+//! [`Markup`], [`Waypoints`] and their parts implement serde's traits. Their forms in JSON are
+//! promised; other formats may not work, and may change.
 
 mod align;
 mod build;
@@ -39,34 +56,33 @@ mod track;
 
 pub use align::{Alignment, align, align_by_points};
 #[cfg(feature = "realsense")]
-pub use camera::Camera;
+pub use camera::RealSense;
 pub use crowd::Crowd;
-pub use error::Error;
+pub use error::{Error, FileError};
 pub use flight::{Airspace, FlightOptions};
 pub use info::{Info, InputKind};
 pub use link::Link;
 #[cfg(feature = "threads")]
-pub use live::Background;
+pub use live::BackgroundMap;
 pub use live::{Changes, LiveMap, Obstacle};
 pub use map::Map;
 pub use markup::{AreaType, Markup, Volume};
 pub use mesh::Mesh;
 pub use options::{Options, Up};
 pub use recording::Recording;
-pub use report::Report;
-pub use roomway_formats::FileError;
-pub use roomway_geometry::{Axis, Convention, Pose, PoseError};
+pub use report::{FramePose, Report};
+pub use roomway_geometry::{Axis, Convention, ParseError, Pose, PoseError};
 pub use roomway_nav::{
     Agent, AgentEvent, AgentEventKind, AgentId, AgentState, AgentStatus, CrowdError, PlaceQuery,
 };
 pub use roomway_nav::{
-    Algorithm, Area, Body, Ground, Guarantee, LinkKind, LinkStep, Navigator, Patch, Path, PathMap,
-    Query, QueryError, RayEnd, Reason, ReasonKind, Replanner, Roadmap, Route, Search, Waypoint,
-    Waypoints,
+    Algorithm, AreaId, Body, Ground, Guarantee, LinkKind, LinkStep, Navigator, Patch, Path,
+    PathMap, Query, QueryError, RayEnd, Reason, ReasonKind, Replanner, Roadmap, Route, Search,
+    Waypoint, Waypoints,
 };
 pub use roomway_scan::{ColourImage, DepthFrame, DepthValues, FrameError, Intrinsics};
 pub use roomway_scan::{
     align::AlignmentStatus,
-    track::{Advice, Poses, TrackingState},
+    track::{Advice, PoseTrust, TrackingState},
 };
 pub use track::{Tracked, Tracker};

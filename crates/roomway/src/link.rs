@@ -8,6 +8,7 @@ use crate::LinkKind;
 /// A way from one place to another that is not a walk: a ladder, a lift, a teleport.
 ///
 /// Every body that fits near both ends may use it. Points are in the input's own axes, in metres.
+/// With serde, its form in JSON is promised, and no other.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Link {

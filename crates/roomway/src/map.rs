@@ -13,8 +13,8 @@ use roomway_nav::World;
 use roomway_scan::Volume;
 
 use crate::{
-    Airspace, Algorithm, Body, DepthFrame, Error, FlightOptions, Markup, Mesh, Navigator, Options,
-    Pose, Query, Report, Route, Waypoints, build,
+    Airspace, Body, DepthFrame, Error, FlightOptions, Markup, Mesh, Navigator, Options, Pose,
+    Query, Report, Route, Waypoints, build,
     chunks::{self, Chunks},
 };
 
@@ -33,7 +33,6 @@ pub struct Map {
     /// The source geometry; for a scan, extracted from the volume when first needed.
     chunks: Arc<OnceLock<Chunks>>,
     markup: Arc<Markup>,
-    waypoints: Option<Arc<Waypoints>>,
     /// For the default flight options, once a body has flown.
     airspace: Arc<OnceLock<Airspace>>,
     /// The last one built for this map or a snapshot of the same live map, to share tiles with.
@@ -59,7 +58,8 @@ impl Map {
         }
         let markup = source.markup.unwrap_or_default();
         let chunks = source.chunks.map_or_else(OnceLock::new, |all| Chunks::from_iter(all).into());
-        let world = World::new(source.frame, columns.clone(), markup.rules());
+        let world = World::new(source.frame, columns.clone(), markup.rules())
+            .with_waypoints(source.waypoints.map(Arc::new));
         Self {
             world: world.with_links(markup.directed_links()).into(),
             kept: Columns::new(columns.cell, true, []),
@@ -67,7 +67,6 @@ impl Map {
             volume: source.volume.map(Arc::new),
             chunks: chunks.into(),
             markup: markup.into(),
-            waypoints: source.waypoints.map(Arc::new),
             airspace: Arc::default(),
             last_airspace: Arc::default(),
             report: report.into(),
@@ -89,7 +88,6 @@ impl Map {
             kept,
             chunks: Arc::new(chunks.into()),
             markup: Arc::clone(&self.markup),
-            waypoints: self.waypoints.clone(),
             airspace: Arc::default(),
             last_airspace: Arc::clone(&self.last_airspace),
             report: Arc::default(),
@@ -100,7 +98,9 @@ impl Map {
     pub(crate) fn emptied(&self) -> Self {
         let none = |scanned: bool| Columns::new(self.cell(), scanned, []);
         let world = World::new(*self.world.frame(), none(self.is_scanned()), self.markup.rules());
-        let world = world.with_links(self.markup.directed_links());
+        let world = world
+            .with_links(self.markup.directed_links())
+            .with_waypoints(self.world.waypoints().cloned());
         self.followed_by(world, none(self.is_scanned()), Chunks::default(), none(true))
     }
 
@@ -132,14 +132,18 @@ impl Map {
     /// Fuses depth frames, one for each pose, holding only a few at a time.
     ///
     /// `frame` makes the frame with a given number. It is called from several threads, and twice
-    /// for the frames that settle gravity. The poses given here are the ones used.
+    /// for the frames that settle gravity. The poses given here are the ones used, after
+    /// [`Options::world_to_camera`] and [`Options::opengl_axes`]; those of a [`Recording`](crate::Recording)
+    /// have been through these already. To fail with an error of its own, `frame` returns
+    /// [`Error::other`].
     pub fn from_frames(
         poses: &[Pose],
         frame: impl Fn(usize) -> Result<DepthFrame, Error> + Sync,
         options: &Options,
     ) -> Result<Self, Error> {
         options.validate()?;
-        build::from_frames(poses, &frame, roomway_formats::Up::Unknown, options, Report::default())
+        let poses: Vec<Pose> = poses.iter().map(|&pose| options.recording.correct(pose)).collect();
+        build::from_frames(&poses, &frame, roomway_formats::Up::Unknown, options, Report::default())
     }
 
     /// Writes a `.rway` file. A failure leaves any previous file whole.
@@ -160,7 +164,7 @@ impl Map {
 
     /// Opens the bytes of a `.rway` file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let (stored, warnings) = roomway_formats::decode_map(bytes).map_err(Error::Input)?;
+        let (stored, warnings) = roomway_formats::decode_map(bytes).map_err(Error::input)?;
         build::from_stored(stored, &Options::new(), Report { warnings, ..Report::default() })
     }
 
@@ -185,9 +189,10 @@ impl Map {
     /// Answers a query for a body that walks or flies.
     pub fn find(&self, body: &Body, query: &Query) -> Result<Route, Error> {
         if let Some(radius) = body.flying_radius() {
+            body.validate()?;
             return self.usual_airspace()?.find(radius, query);
         }
-        Ok(self.navigator_for(body, std::slice::from_ref(query))?.find(query)?)
+        Ok(self.navigator(body)?.find(query)?)
     }
 
     /// Answers many queries for one body, on all threads. The routes come in the queries' order, and
@@ -195,27 +200,17 @@ impl Map {
     /// with the first query.
     pub fn find_all(&self, body: &Body, queries: &[Query]) -> Result<Vec<Route>, Error> {
         if let Some(radius) = body.flying_radius() {
+            body.validate()?;
             let airspace = self.usual_airspace()?;
             return parallel::map(queries, |query| airspace.find(radius, query))
                 .into_iter()
                 .collect();
         }
-        let navigator = self.navigator_for(body, queries)?;
+        let navigator = self.navigator(body)?;
         // Otherwise each thread would build what the planner needs for itself.
         queries.first().map(|first| navigator.prepare(first)).transpose()?;
         let routes = parallel::map(queries, |query| navigator.find(query));
         Ok(routes.into_iter().collect::<Result<_, _>>()?)
-    }
-
-    /// A navigator with the hand-made waypoints, if any of the queries needs them.
-    fn navigator_for(&self, body: &Body, queries: &[Query]) -> Result<Navigator, Error> {
-        let by_waypoints = |query: &Query| {
-            matches!(query.chosen_algorithm(), Algorithm::Waypoints | Algorithm::WaypointTable)
-        };
-        match self.waypoints().filter(|_| queries.iter().any(by_waypoints)) {
-            Some(graph) => Ok(self.navigator(body)?.with_waypoints(graph)?),
-            None => self.navigator(body),
-        }
     }
 
     /// Builds an octree of the map's free space.
@@ -237,10 +232,10 @@ impl Map {
         Ok(self.airspace.get_or_init(|| built))
     }
 
-    /// The map's hand-made waypoint graph. [`Self::find`] checks it anew for each query that uses it;
-    /// for many, pass it once to [`Navigator::with_waypoints`].
+    /// The map's hand-made waypoint graph. It is checked for a body when a waypoint planner first
+    /// needs it.
     pub fn waypoints(&self) -> Option<&Waypoints> {
-        self.waypoints.as_deref()
+        self.world.waypoints().map(Arc::as_ref)
     }
 
     /// The map as one body finds it. The map remembers what it derived for the last eight bodies.
@@ -339,5 +334,5 @@ impl Map {
 
 pub(crate) fn parse_waypoints(text: &str) -> Result<Waypoints, Error> {
     serde_json::from_str(text)
-        .map_err(|cause| Error::Input(format!("its waypoint graph is not valid: {cause}")))
+        .map_err(|cause| Error::input(format!("its waypoint graph is not valid: {cause}")))
 }

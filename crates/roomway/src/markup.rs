@@ -10,7 +10,7 @@ use roomway_geometry::{
 use roomway_nav::{AreaRules, MarkedLink};
 use serde::{Deserialize, Serialize};
 
-use crate::{Area, Error, Link};
+use crate::{AreaId, Error, Link};
 
 /// The name of ground that no volume marks.
 const PLAIN: &str = "plain";
@@ -21,11 +21,13 @@ const NEAR_GROUND: f64 = 0.5;
 
 /// Links, and area types with the volumes that they cover. Where volumes overlap, the later one counts.
 ///
+/// With serde, its form in JSON is promised, and no other.
+///
 /// ```
 /// use roomway::{AreaType, Markup, Volume};
 ///
 /// let pond = Volume::cylinder([2.0, -0.1, 3.0], 1.5, 0.5);
-/// let markup = Markup::new().with(AreaType::new("water").cost(4.0).over(pond));
+/// let markup = Markup::new().area_type(AreaType::new("water").cost(4.0).over(pond));
 /// assert_eq!(markup.area("water").map(|area| area.number()), Some(1));
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -68,7 +70,7 @@ enum Shape {
 
 impl Volume {
     /// A box along the input's axes, from its least corner to its greatest.
-    pub fn cuboid(min: [f64; 3], max: [f64; 3]) -> Self {
+    pub fn from_corners(min: [f64; 3], max: [f64; 3]) -> Self {
         Self(Shape::Box { min, max })
     }
 
@@ -177,7 +179,7 @@ impl Markup {
 
     /// Adds an area type.
     #[must_use]
-    pub fn with(mut self, area: AreaType) -> Self {
+    pub fn area_type(mut self, area: AreaType) -> Self {
         self.areas.push(area);
         self
     }
@@ -197,18 +199,18 @@ impl Markup {
     }
 
     /// The area type with a name; `plain` is the ground that no volume marks.
-    pub fn area(&self, name: &str) -> Option<Area> {
-        Area::new(self.names().position(|known| known == name)?.try_into().ok()?)
+    pub fn area(&self, name: &str) -> Option<AreaId> {
+        AreaId::new(self.area_names().position(|known| known == name)?.try_into().ok()?)
     }
 
     /// The names of the area types, in the order of their numbers.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
+    pub fn area_names(&self) -> impl Iterator<Item = &str> {
         [PLAIN].into_iter().chain(self.areas.iter().map(|area| area.name.as_str()))
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
         if self.areas.len() > 63 {
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "there are {} area types; a map can have 63",
                 self.areas.len()
             )));
@@ -216,26 +218,26 @@ impl Markup {
         if let Some((fault, number)) =
             self.links.iter().zip(1..).find_map(|(link, number)| Some((link.fault()?, number)))
         {
-            return Err(Error::Input(format!("link {number}: {fault}")));
+            return Err(Error::input(format!("link {number}: {fault}")));
         }
         for (number, AreaType { name, cost, volumes, .. }) in self.areas.iter().enumerate() {
-            let fault = if self.names().take(number + 1).any(|earlier| earlier == name) {
+            let fault = if self.area_names().take(number + 1).any(|earlier| earlier == name) {
                 Some("its name is taken; list all the volumes of a type together")
             } else if !(0.001..=1000.0).contains(cost) {
                 Some("its cost must be 0.001 to 1000; to forbid it, set \"closed\": true")
             } else {
                 volumes.iter().find_map(Volume::fault)
             };
-            fault.map_or(Ok(()), |fault| Err(Error::Input(format!("area `{name}`: {fault}"))))?;
+            fault.map_or(Ok(()), |fault| Err(Error::input(format!("area `{name}`: {fault}"))))?;
         }
         Ok(())
     }
 
-    fn numbered(&self) -> impl DoubleEndedIterator<Item = (Area, &AreaType)> {
+    fn numbered(&self) -> impl DoubleEndedIterator<Item = (AreaId, &AreaType)> {
         self.areas
             .iter()
             .enumerate()
-            .filter_map(|(index, area)| Some((Area::new(index as u8 + 1)?, area)))
+            .filter_map(|(index, area)| Some((AreaId::new(index as u8 + 1)?, area)))
     }
 
     pub(crate) fn rules(&self) -> AreaRules {
@@ -311,7 +313,7 @@ type Test = Box<dyn Fn(DVec3) -> bool + Send + Sync>;
 
 /// The volumes of a markup, the one that counts most first.
 pub(crate) struct Painter {
-    volumes: Vec<(Area, Test)>,
+    volumes: Vec<(AreaId, Test)>,
     cell: f64,
 }
 
@@ -322,7 +324,7 @@ impl Painter {
         if !self.volumes.is_empty() || tile.solids.all().iter().any(|solid| solid.area() != 0) {
             let holding = |top| self.volumes.iter().find(|(_, holds)| holds(top));
             roomway_nav::paint(key, &mut tile, self.cell, |top| {
-                holding(top).map_or(Area::PLAIN, |found| found.0)
+                holding(top).map_or(AreaId::PLAIN, |found| found.0)
             });
         }
         tile
@@ -335,7 +337,7 @@ impl FromStr for Markup {
     /// Parses JSON.
     fn from_str(text: &str) -> Result<Self, Error> {
         let markup: Self = serde_json::from_str(text)
-            .map_err(|cause| Error::Input(format!("this is not valid markup: {cause}")))?;
+            .map_err(|cause| Error::input(format!("this is not valid markup: {cause}")))?;
         markup.validate().map(|()| markup)
     }
 }

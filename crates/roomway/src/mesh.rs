@@ -19,7 +19,7 @@ impl Mesh {
         if let Some(index) =
             positions.iter().position(|at| !at.iter().all(|&value| (value as f32).is_finite()))
         {
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "position {index} is {:?}, which is not finite",
                 positions[index]
             )));
@@ -28,7 +28,7 @@ impl Mesh {
             triangles.as_flattened().iter().find(|&&index| index as usize >= positions.len())
         {
             let count = positions.len();
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "a triangle names position {index}, but there are only {count}"
             )));
         }
@@ -50,7 +50,7 @@ impl Mesh {
     pub fn with_colours(mut self, colours: Vec<[u8; 3]>) -> Result<Self, Error> {
         let (found, due) = (colours.len(), self.0.positions.len());
         if found != due {
-            return Err(Error::Input(format!("{found} colours came for {due} positions")));
+            return Err(Error::input(format!("{found} colours came for {due} positions")));
         }
         self.0.colours = colours;
         Ok(self)

@@ -3,8 +3,9 @@
 use std::{fmt, str::FromStr, sync::Arc};
 
 use roomway_formats::RecordingOptions;
+use roomway_geometry::parse_error;
 
-use crate::{Axis, Error, Markup, Poses, Waypoints};
+use crate::{Axis, Error, Markup, ParseError, PoseTrust, Waypoints};
 
 /// The side of a cell, in metres, unless the input is too large for it.
 pub(crate) const DEFAULT_CELL: f64 = 0.05;
@@ -13,7 +14,7 @@ const DEFAULT_MAX_DEPTH: f64 = 4.0;
 const MAX_VOXELS_DEEP: f64 = 1000.0;
 
 /// Which way is up in an input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Up {
     /// Exactly along an axis.
@@ -23,13 +24,13 @@ pub enum Up {
 }
 
 impl FromStr for Up {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ParseError> {
         if text.trim().eq_ignore_ascii_case("auto") {
             return Ok(Self::Auto);
         }
-        text.parse().map(Self::Axis).map_err(|message| format!("{message}, or auto"))
+        text.parse().map(Self::Axis).map_err(|cause| parse_error(format!("{cause}, or auto")))
     }
 }
 
@@ -54,7 +55,7 @@ pub struct Options {
     pub(crate) recording: RecordingOptions,
     pub(crate) markup: Option<Markup>,
     pub(crate) waypoints: Option<Waypoints>,
-    pub(crate) poses: Poses,
+    pub(crate) poses: PoseTrust,
     pub(crate) no_simd: bool,
     progress: Option<Progress>,
 }
@@ -123,14 +124,15 @@ impl Options {
         self
     }
 
-    /// Whether a recording's poses are stored from world to camera.
+    /// Whether the poses of a recording, or those given to [`Map::from_frames`](crate::Map::from_frames),
+    /// run from world to camera.
     #[must_use]
     pub fn world_to_camera(mut self, inverted: bool) -> Self {
         self.recording.world_to_camera = inverted;
         self
     }
 
-    /// Whether a recording's poses have OpenGL's camera axes where its layout defines OpenCV's.
+    /// Whether those poses have OpenGL's camera axes where OpenCV's are expected.
     #[must_use]
     pub fn opengl_axes(mut self, flipped: bool) -> Self {
         self.recording.opengl_axes = flipped;
@@ -139,8 +141,8 @@ impl Options {
 
     /// How far the frames' own poses are believed. A recording without any is always tracked.
     #[must_use]
-    pub fn poses(mut self, poses: Poses) -> Self {
-        self.recording.track = poses == Poses::Tracked;
+    pub fn poses(mut self, poses: PoseTrust) -> Self {
+        self.recording.track = poses == PoseTrust::Tracked;
         Self { poses, ..self }
     }
 
@@ -178,7 +180,7 @@ impl Options {
         let voxel = self.voxel.or(self.cell).unwrap_or(DEFAULT_CELL);
         let max_depth = self.max_depth.unwrap_or(DEFAULT_MAX_DEPTH);
         if max_depth > voxel * MAX_VOXELS_DEEP {
-            return Err(Error::Options(format!(
+            return Err(Error::options(format!(
                 "a range of {max_depth} m is more than {MAX_VOXELS_DEEP} voxels of {voxel} m; use a larger --voxel or a smaller --max-depth"
             )));
         }
@@ -194,13 +196,13 @@ impl Options {
         ];
         for (name, value, least, most) in ranges {
             if let Some(value) = value.filter(|value| !(least..=most).contains(value)) {
-                return Err(Error::Options(format!(
+                return Err(Error::options(format!(
                     "the {name} is {value}; it must be {least} to {most} m"
                 )));
             }
         }
         let markup = self.markup.as_ref().map_or(Ok(()), Markup::validate);
-        markup.map_err(|error| Error::Options(error.to_string()))
+        markup.map_err(Error::options)
     }
 
     /// The names of the options that were set and that only a recording can use.
@@ -211,8 +213,8 @@ impl Options {
             ("--depth-scale", recording.depth_scale.is_some()),
             ("--max-depth", self.max_depth.is_some()),
             ("--voxel", self.voxel.is_some()),
-            ("--track", self.poses == Poses::Tracked),
-            ("--refine-poses", self.poses == Poses::Refined),
+            ("--track", self.poses == PoseTrust::Tracked),
+            ("--refine-poses", self.poses == PoseTrust::Refined),
             ("--world-to-camera", recording.world_to_camera),
             ("--opengl-axes", recording.opengl_axes),
         ])

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use roomway_geometry::Pose;
+use roomway_geometry::{Pose, PoseMath};
 
 use crate::{DepthFrame, Error, Options};
 

@@ -13,10 +13,8 @@ use crate::{Error, Pose, TrackingState};
 pub struct Report {
     /// What was skipped, assumed or looks wrong.
     pub warnings: Vec<String>,
-    /// The time in seconds and the pose of each frame; for a lost one, the best guess.
-    pub trajectory: Vec<(f64, Pose)>,
-    /// How well each of those poses is known.
-    pub states: Vec<TrackingState>,
+    /// Where the camera was for each frame.
+    pub trajectory: Vec<FramePose>,
     /// The time spent reading and decoding files.
     pub read: Duration,
     /// The time spent finding and checking poses.
@@ -27,10 +25,23 @@ pub struct Report {
     pub rasterise: Duration,
 }
 
+/// Where the camera was for one frame.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FramePose {
+    /// The frame's timestamp, in seconds.
+    pub time: f64,
+    /// From the camera to the map's own axes; for a lost frame, the best guess.
+    pub pose: Pose,
+    /// How well that is known.
+    pub state: TrackingState,
+}
+
 impl Report {
     /// Writes the trajectory as TUM lines: `t tx ty tz qx qy qz qw`.
     pub fn save_trajectory(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        Ok(roomway_formats::write_trajectory(path.as_ref(), &self.trajectory)?)
+        let poses: Vec<_> = self.trajectory.iter().map(|frame| (frame.time, frame.pose)).collect();
+        Ok(roomway_formats::write_trajectory(path.as_ref(), &poses)?)
     }
 }
 

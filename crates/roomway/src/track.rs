@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec3};
 use roomway_formats::Up as StatedUp;
-use roomway_geometry::Frame;
+use roomway_geometry::{Frame, PoseMath};
 use roomway_scan::{
     Fusion,
     survey::{self, Thumbnail},
@@ -10,7 +10,7 @@ use roomway_scan::{
 };
 
 use crate::{
-    Advice, DepthFrame, Error, Map, Options, Pose, Poses, Report, TrackingState, build::Session,
+    Advice, DepthFrame, Error, Map, Options, Pose, PoseTrust, Report, TrackingState, build::Session,
 };
 
 /// What became of one frame.
@@ -23,7 +23,7 @@ pub struct Tracked {
 impl Tracked {
     /// From a frame's place in the engine's space.
     pub(crate) fn new(frame: &DepthFrame, located: Located, space: &Frame, max_depth: f64) -> Self {
-        let advice = Advice::after(frame, located.state, max_depth);
+        let advice = track::advise(frame, located.state, max_depth);
         Self { located: Located { pose: space.placement() * located.pose, ..located }, advice }
     }
 
@@ -70,7 +70,7 @@ impl Tracked {
 pub struct Tracker {
     session: Session,
     max_depth: f64,
-    gravity: Option<DVec3>,
+    camera_up: Option<DVec3>,
     started: bool,
 }
 
@@ -78,25 +78,30 @@ impl Tracker {
     /// Of the options, those on cells, voxels, depth range, markup and waypoints apply.
     pub fn new(options: &Options) -> Result<Self, Error> {
         options.validate()?;
-        let mut options = options.clone().poses(Poses::Tracked);
+        let mut options = options.clone().poses(PoseTrust::Tracked);
         options.up = None;
         let session =
             Session::new(Frame::IDENTITY, StatedUp::Unknown, &options, Report::default())?;
-        Ok(Self { session, max_depth: options.fusion()?.max_depth, gravity: None, started: false })
+        Ok(Self {
+            session,
+            max_depth: options.fusion()?.max_depth,
+            camera_up: None,
+            started: false,
+        })
     }
 
-    /// Says which way is down in the camera's axes, as an accelerometer has it just before the first
+    /// Says which way is up in the camera's axes, as an accelerometer has it just before the first
     /// frame. Without it, or with a vector that has no direction, the floor and walls tell.
-    pub fn set_gravity(&mut self, down: [f64; 3]) {
-        self.gravity = DVec3::from(down).try_normalize();
+    pub fn set_camera_up(&mut self, up: [f64; 3]) {
+        self.camera_up = DVec3::from(up).try_normalize();
     }
 
     /// Finds the next frame's pose, and fuses it unless that is in doubt.
     pub fn track(&mut self, frame: &DepthFrame) -> Tracked {
         let mut pose = Pose::IDENTITY;
         if !self.started {
-            pose = upright(frame, self.gravity, self.max_depth);
-            let measured = self.gravity.map(|_| StatedUp::Measured(DVec3::Y.into()));
+            pose = upright(frame, self.camera_up, self.max_depth);
+            let measured = self.camera_up.map(|_| StatedUp::Measured(DVec3::Y.into()));
             self.session.state_up(measured.unwrap_or(StatedUp::Unknown));
         }
         let located = self.session.add(&[(frame, pose)])[0];
@@ -111,12 +116,12 @@ impl Tracker {
 }
 
 /// A pose at the origin of a world with Y up, for a camera that faces -z as nearly as it can.
-fn upright(frame: &DepthFrame, down: Option<DVec3>, max_depth: f64) -> Pose {
+fn upright(frame: &DepthFrame, camera_up: Option<DVec3>, max_depth: f64) -> Pose {
     // Up is easiest to find in a world where a camera held level would already be right.
     let held = Pose::IDENTITY.flip_camera_axes();
     let turn = held.parts().0;
-    let up = match down {
-        Some(down) => turn * -down,
+    let up = match camera_up {
+        Some(up) => turn * up,
         None => survey::find_up(&[&Thumbnail::new(frame, max_depth).with_pose(held)]),
     };
     Pose::from_parts(DQuat::from_rotation_arc(up, DVec3::Y) * turn, DVec3::ZERO)
@@ -125,20 +130,20 @@ fn upright(frame: &DepthFrame, down: Option<DVec3>, max_depth: f64) -> Pose {
 /// The camera of a live map.
 #[derive(Debug)]
 pub(crate) struct Follower {
-    pub poses: Poses,
+    pub poses: PoseTrust,
     pub tracker: track::Tracker,
-    pub gravity: Option<DVec3>,
+    pub camera_up: Option<DVec3>,
     pub started: bool,
     /// Whether frames of a pause have been set aside, so that none of those set aside may be fused.
     pub lost_in_pause: bool,
 }
 
 impl Follower {
-    pub fn new(fusion: Fusion, poses: Poses) -> Self {
+    pub fn new(fusion: Fusion, poses: PoseTrust) -> Self {
         Self {
             poses,
             tracker: track::Tracker::new(fusion, poses),
-            gravity: None,
+            camera_up: None,
             started: false,
             lost_in_pause: false,
         }
@@ -146,8 +151,8 @@ impl Follower {
 
     /// A frame's own pose in the engine's space. One that has none is stood upright.
     pub fn own_pose(&self, frame: &DepthFrame, space: &Frame, max_depth: f64) -> Pose {
-        if self.poses == Poses::Tracked && !self.started && *frame.pose() == Pose::IDENTITY {
-            return upright(frame, self.gravity, max_depth);
+        if self.poses == PoseTrust::Tracked && !self.started && *frame.pose() == Pose::IDENTITY {
+            return upright(frame, self.camera_up, max_depth);
         }
         space.pose_inward(frame.pose())
     }

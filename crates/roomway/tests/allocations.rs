@@ -92,7 +92,7 @@ fn every_ground_planner_allocates_only_its_route() {
 #[test]
 fn links_and_area_costs_add_no_allocation() {
     let rug = AreaType::new("rug").cost(3.0).over(Volume::cylinder(flat::PLACES[0].1, 1.0, 0.5));
-    let map = map_with(&Options::new().markup(Markup::new().with(rug)));
+    let map = map_with(&Options::new().markup(Markup::new().area_type(rug)));
     routes("area costs", |query| query, on(&map.navigator(&walker()).unwrap()));
 
     let jumper = map_with(&Options::new()).navigator(&walker().jump(0.8).drop(3.0)).unwrap();
@@ -152,7 +152,8 @@ fn steps_of_a_crowd_allocate_nothing_once_its_buffers_have_grown() {
     let place = |seed| navigator.random_reachable_point(home, seed).unwrap().unwrap();
     let mut crowd = Crowd::new(&map);
     let kinds = [Agent::new(walker()), Agent::new(walker().jump(0.5))];
-    let ids: Vec<_> = (0..150).map(|i| crowd.add(kinds[i % 2], place(i as u64)).unwrap()).collect();
+    let ids: Vec<_> =
+        (0..150).map(|i| crowd.add(kinds[i % 2].clone(), place(i as u64)).unwrap()).collect();
     for seed in 200..205 {
         crowd.add(Agent::person(Body::walker()), place(seed)).unwrap();
     }

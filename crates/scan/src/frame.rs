@@ -11,25 +11,31 @@ const MAX_SIDE: u32 = 8192;
 #[allow(missing_docs)]
 pub enum FrameError {
     #[error("the image is {width}x{height}; each side must be 1 to {MAX_SIDE} pixels")]
+    #[non_exhaustive]
     ImageSize { width: u32, height: u32 },
     #[error("the focal lengths are {fx} and {fy}; give both in pixels, above zero")]
+    #[non_exhaustive]
     FocalLength { fx: f64, fy: f64 },
     #[error(
         "the principal point ({cx}, {cy}) lies outside the {width}x{height} depth image, so the \
          intrinsics belong to another image size; scale them to the depth image"
     )]
+    #[non_exhaustive]
     PrincipalPoint { cx: f64, cy: f64, width: u32, height: u32 },
     #[error("a {width}x{height} image came with {found} pixels")]
+    #[non_exhaustive]
     PixelCount { found: usize, width: u32, height: u32 },
-    #[error("the depth scale is {0}; give the units in a metre, such as 1000 for millimetres")]
-    DepthScale(f64),
+    #[error("the depth scale is {scale}; give the units in a metre, such as 1000 for millimetres")]
+    #[non_exhaustive]
+    DepthScale { scale: f64 },
     #[error(
         "the matrix is not a perspective projection whose last row is 0, 0, -1, 0; give it row by \
          row, and transpose one from WebGL or Unity"
     )]
     Projection,
-    #[error("a depth buffer holds {0}, outside 0 to 1; if its values are metres, say so")]
-    BufferValue(f32),
+    #[error("a depth buffer holds {value}, outside 0 to 1; if its values are metres, say so")]
+    #[non_exhaustive]
+    BufferValue { value: f32 },
 }
 
 /// A pinhole camera. Pixel centres have whole coordinates, as in OpenCV.
@@ -91,21 +97,6 @@ impl ColourImage {
         Ok(Self { width, height, pixels, gaps: Vec::new() })
     }
 
-    /// Like [`Self::new`], for a colour camera that sees less than the depth camera. A gap paints
-    /// nothing, and is black in [`Self::pixels`].
-    pub fn with_gaps(
-        width: u32,
-        height: u32,
-        pixels: &[Option<[u8; 3]>],
-    ) -> Result<Self, FrameError> {
-        let image = Self::new(
-            width,
-            height,
-            pixels.iter().map(|pixel| pixel.unwrap_or_default()).collect(),
-        )?;
-        Ok(Self { gaps: pixels.iter().map(Option::is_none).collect(), ..image })
-    }
-
     /// The colour at a place in [`Self::pixels`], unless that is a gap.
     pub(crate) fn seen(&self, at: usize) -> Option<[u8; 3]> {
         (self.gaps.get(at) != Some(&true)).then(|| self.pixels[at])
@@ -125,6 +116,18 @@ impl ColourImage {
     pub fn pixels(&self) -> &[[u8; 3]] {
         &self.pixels
     }
+}
+
+/// An image from a colour camera that sees less than the depth camera. A gap paints nothing, and is
+/// black in [`ColourImage::pixels`].
+pub fn colour_with_gaps(
+    width: u32,
+    height: u32,
+    pixels: &[Option<[u8; 3]>],
+) -> Result<ColourImage, FrameError> {
+    let colours = pixels.iter().map(|pixel| pixel.unwrap_or_default());
+    let image = ColourImage::new(width, height, colours.collect())?;
+    Ok(ColourImage { gaps: pixels.iter().map(Option::is_none).collect(), ..image })
 }
 
 /// A depth image, its camera and that camera's pose.
@@ -149,9 +152,7 @@ impl DepthFrame {
         depth_scale: f64,
     ) -> Result<Self, FrameError> {
         check_count(depth.len(), intrinsics.width, intrinsics.height)?;
-        if !(depth_scale.is_finite() && depth_scale > 0.0) {
-            return Err(FrameError::DepthScale(depth_scale));
-        }
+        check_depth_scale(depth_scale)?;
         Ok(Self { intrinsics, pose, depth, depth_scale, time: 0.0, colour: None })
     }
 
@@ -175,7 +176,7 @@ impl DepthFrame {
 
     /// The same frame without the pixels that a mask marks with anything but 0, such as those of
     /// people. They add no surface and clear no space. The mask has the frame's view, at any size.
-    pub fn without(mut self, [width, height]: [u32; 2], mask: &[u8]) -> Result<Self, FrameError> {
+    pub fn masked(mut self, width: u32, height: u32, mask: &[u8]) -> Result<Self, FrameError> {
         check_size(width, height)?;
         check_count(mask.len(), width, height)?;
         let scaled = |at: u32, own: u32, side: u32| ((2 * at + 1) * side / (2 * own)) as usize;
@@ -224,6 +225,11 @@ impl DepthFrame {
         let valid = || self.depth.iter().copied().filter(|&depth| depth != 0);
         Some([valid().min()?, valid().max()?].map(|depth| f64::from(depth) / self.depth_scale))
     }
+}
+
+/// Fails unless a number can be the depth units in a metre.
+pub fn check_depth_scale(scale: f64) -> Result<(), FrameError> {
+    if scale.is_finite() && scale > 0.0 { Ok(()) } else { Err(FrameError::DepthScale { scale }) }
 }
 
 fn check_size(width: u32, height: u32) -> Result<(), FrameError> {

@@ -14,7 +14,9 @@ pub mod survey;
 pub mod track;
 mod volume;
 
-pub use frame::{ColourImage, DepthFrame, FrameError, Intrinsics};
+pub use frame::{
+    ColourImage, DepthFrame, FrameError, Intrinsics, check_depth_scale, colour_with_gaps,
+};
 pub use projection::DepthValues;
 pub use repair::{Repair, recall, repair};
 pub use skew::Skew;

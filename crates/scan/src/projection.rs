@@ -50,12 +50,13 @@ impl DepthFrame {
         )
     }
 
-    /// From the values of a `[width, height]` image, the top row first, and its matrix as
+    /// From the values of an image, the top row first, and its matrix as
     /// [`Intrinsics::from_projection`] takes it. In a depth buffer, 0 and 1 mean no return.
     ///
     /// The pose has OpenCV's camera axes, like every other: see [`Pose::flip_camera_axes`].
     pub fn from_projection(
-        [width, height]: [u32; 2],
+        width: u32,
+        height: u32,
         rows: [f64; 16],
         pose: Pose,
         values: &[f32],
@@ -68,7 +69,7 @@ impl DepthFrame {
             DepthValues::ZeroToOneBuffer => 0.0,
         };
         if let Some(&value) = values.iter().find(|value| value.is_finite() && **value > 1.0) {
-            return Err(FrameError::BufferValue(value));
+            return Err(FrameError::BufferValue { value });
         }
         let depth = values.iter().map(|&value| match f64::from(value) {
             value if value > 0.0 && value < 1.0 => {

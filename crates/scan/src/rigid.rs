@@ -1,7 +1,7 @@
 //! Least squares for a small rigid motion, as tracking and alignment both need it.
 
 use glam::{DQuat, DVec3};
-use roomway_geometry::Pose;
+use roomway_geometry::{Pose, PoseMath};
 
 /// Three turns about a [`Pivot`], then three shifts, all in metres.
 pub type Twist = [f64; 6];

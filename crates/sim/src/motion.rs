@@ -1,7 +1,7 @@
 //! The poses of a camera that a person carries.
 
 use glam::{DMat3, DQuat, DVec3};
-use roomway_geometry::Pose;
+use roomway_geometry::{Pose, PoseMath};
 use std::f64::consts::TAU;
 
 /// The metres walked during one sweep left and right.

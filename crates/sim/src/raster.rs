@@ -4,7 +4,7 @@
 //! special case. Two triangles derive the same plane from the edge they share: there are no cracks.
 
 use glam::{DMat3, DVec3, Vec3};
-use roomway_geometry::{Mesh, Pose};
+use roomway_geometry::{Mesh, Pose, PoseMath};
 use roomway_scan::Intrinsics;
 
 /// The depth of the near plane, in metres.

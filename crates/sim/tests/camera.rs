@@ -1,7 +1,7 @@
 //! The simulated camera against a ray tracer, and the statistics of its faults.
 
 use glam::DVec3;
-use roomway_geometry::{Mesh, Pose, Random};
+use roomway_geometry::{Mesh, Pose, PoseMath, Random};
 use roomway_sim::{Camera, Scene, flat, look_at};
 
 /// The depth and the cosine of incidence of the first hit (Möller and Trumbore, 1997).

@@ -1,7 +1,7 @@
 //! What the flat and its tour promise to those who scan it.
 
 use glam::{DVec3, Vec3};
-use roomway_geometry::Mesh;
+use roomway_geometry::{Mesh, PoseMath};
 use roomway_sim::{Camera, flat};
 use std::collections::HashSet;
 

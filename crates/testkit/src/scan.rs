@@ -2,6 +2,7 @@
 
 use glam::{DQuat, DVec3};
 use roomway::{Body, Map, Mesh, Options, Patch, Pose, Query, Route};
+use roomway_geometry::PoseMath;
 use roomway_sim::Scene;
 
 /// The rigid transform from a scene's space to an input's.

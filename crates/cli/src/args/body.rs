@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
-use roomway::{Airspace, Area, Body, FlightOptions, Map, Navigator};
+use roomway::{Airspace, AreaId, Body, FlightOptions, Map, Navigator};
 
 use super::{given, numbers, set};
 
@@ -77,8 +77,8 @@ impl BodyArgs {
     }
 }
 
-pub fn area(map: &Map, name: &str) -> Result<Area> {
-    let known = || map.markup().names().collect::<Vec<_>>().join(", ");
+pub fn area(map: &Map, name: &str) -> Result<AreaId> {
+    let known = || map.markup().area_names().collect::<Vec<_>>().join(", ");
     map.markup()
         .area(name)
         .with_context(|| format!("there is no area type `{name}`; the markup has: {}", known()))

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
-use roomway::{Map, Markup, Navigator, Options, Poses, Up, Waypoints};
+use roomway::{Map, Markup, Navigator, Options, PoseTrust, Up, Waypoints};
 
 pub use body::{BodyArgs, FlightArgs, area};
 
@@ -102,8 +102,8 @@ impl Input {
             .world_to_camera(self.world_to_camera)
             .opengl_axes(self.opengl_axes)
             .simd(!self.no_simd);
-        options = set(options, self.track.then_some(Poses::Tracked), Options::poses);
-        options = set(options, self.refine_poses.then_some(Poses::Refined), Options::poses);
+        options = set(options, self.track.then_some(PoseTrust::Tracked), Options::poses);
+        options = set(options, self.refine_poses.then_some(PoseTrust::Refined), Options::poses);
         options = set(options, self.up, Options::up);
         options = set(options, self.units.map(Units::metres), Options::unit);
         options = set(options, self.cell, Options::cell);

@@ -44,7 +44,7 @@ impl Align {
         let json = || {
             json!({
                 "status": found.status().name(),
-                "transform": found.transform().map(|entry| rounded(entry, 12)),
+                "transform": found.pose().matrix().map(|entry| rounded(entry, 12)),
                 "rms": rounded(found.rms(), 5),
                 "overlap": rounded(found.overlap(), 3),
             })
@@ -58,7 +58,7 @@ fn words(found: &Alignment) -> String {
     const REMEDY: &str = "or mark two places with --points-a and --points-b";
     match found.status() {
         AlignmentStatus::Aligned => {
-            let rows = found.transform().map(|entry| format!("{:10.6}", rounded(entry, 6)));
+            let rows = found.pose().matrix().map(|entry| format!("{:10.6}", rounded(entry, 6)));
             let rows: Vec<String> = rows.chunks(4).map(|row| row.join(" ")).collect();
             format!(
                 "Aligned: B's origin is at {} in A, with {:.0}% overlap and {:.1} cm rms. From B into A:\n{}",

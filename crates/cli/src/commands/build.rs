@@ -102,7 +102,8 @@ impl Build {
         }
 
         let count = |state| {
-            (frames > 0).then(|| report.states.iter().filter(|&&found| found == state).count())
+            (frames > 0)
+                .then(|| report.trajectory.iter().filter(|frame| frame.state == state).count())
         };
         let json = || {
             json!({

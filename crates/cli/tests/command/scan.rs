@@ -65,10 +65,10 @@ mod playback {
     }
 
     /// The SDK drops frames that come while the machine is busy, but must give no other.
-    fn assert_sdk_agrees(path: &std::path::Path, options: &Options) -> roomway::Camera {
+    fn assert_sdk_agrees(path: &std::path::Path, options: &Options) -> roomway::RealSense {
         let recording = Recording::open(path, options).unwrap();
         let read: Vec<_> = recording.frames().map(|frame| frame.unwrap().with_time(0.0)).collect();
-        let (mut camera, mut played) = (roomway::Camera::play(path, options).unwrap(), 0);
+        let (mut camera, mut played) = (roomway::RealSense::play(path, options).unwrap(), 0);
         while let Some(frame) = camera.next_frame().unwrap() {
             let twin = read.iter().find(|read| read.depth() == frame.depth()).unwrap();
             assert_near(&frame.intrinsics().parameters(), &twin.intrinsics().parameters(), 1e-4);

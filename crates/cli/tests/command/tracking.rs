@@ -4,6 +4,7 @@ use std::fs;
 
 use glam::{DQuat, DVec3};
 use roomway::{DepthFrame, Pose};
+use roomway_geometry::PoseMath;
 use roomway_sim::{Camera, Scene, look_at};
 use roomway_testkit::{Bag, Placement, mesh_of, write_recording};
 

@@ -177,10 +177,8 @@ pub(super) fn corrected(
     stored: Result<Pose, PoseError>,
     options: &RecordingOptions,
 ) -> Result<Option<Pose>, PoseError> {
-    let pose = match stored {
-        Err(PoseError::NotFinite) => return Ok(None),
-        stored => stored?,
-    };
-    let pose = if options.world_to_camera { pose.inverse() } else { pose };
-    Ok(Some(if options.opengl_axes { pose.flip_camera_axes() } else { pose }))
+    match stored {
+        Err(PoseError::NotFinite) => Ok(None),
+        stored => Ok(Some(options.correct(stored?))),
+    }
 }

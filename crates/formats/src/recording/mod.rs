@@ -18,7 +18,7 @@ mod tum;
 use std::{fmt::Debug, path::Path};
 
 use roomway_geometry::{Axis, Pose};
-use roomway_scan::{ColourImage, DepthFrame, FrameError, Intrinsics};
+use roomway_scan::{ColourImage, DepthFrame, Intrinsics, check_depth_scale};
 
 use self::{folder::Folder, index::Layout, store::Store};
 pub use self::{
@@ -56,6 +56,14 @@ pub struct RecordingOptions {
     pub opengl_axes: bool,
     /// The camera will be tracked, so only the first pose matters, and even that may be absent.
     pub track: bool,
+}
+
+impl RecordingOptions {
+    /// A stored pose, made to run from camera to world with OpenCV's camera axes.
+    pub fn correct(&self, pose: Pose) -> Pose {
+        let pose = if self.world_to_camera { pose.inverse() } else { pose };
+        if self.opengl_axes { pose.flip_camera_axes() } else { pose }
+    }
 }
 
 /// What a recording says about which way is up in its world.
@@ -112,10 +120,8 @@ impl Recording {
             realsense::open(path, options)?
         };
         let scale = options.depth_scale.unwrap_or(recording.depth_scale);
-        if !(scale.is_finite() && scale > 0.0) {
-            let cause = format!("--depth-scale: {}", FrameError::DepthScale(scale));
-            return Err(FileError::new(path, cause));
-        }
+        check_depth_scale(scale)
+            .map_err(|cause| FileError::new(path, format!("--depth-scale: {cause}")))?;
         recording.depth_scale = scale;
         if options.colour && !recording.has_colour() {
             let warning = "has no colour images that can be read, so --colour has no effect";

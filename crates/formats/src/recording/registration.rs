@@ -1,8 +1,8 @@
 //! Seeing a colour image from a depth camera that sits beside the colour camera.
 
 use glam::{DVec2, DVec3};
-use roomway_geometry::Pose;
-use roomway_scan::{ColourImage, DepthFrame, Intrinsics};
+use roomway_geometry::{Pose, PoseMath};
+use roomway_scan::{ColourImage, DepthFrame, Intrinsics, colour_with_gaps};
 
 /// A colour camera on the same rig as a depth camera.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,7 +31,7 @@ impl ColourCamera {
                 depth != 0 && point.z > 0.0 && at.cmpge(DVec2::ZERO).all() && at.cmplt(size).all();
             is_seen.then(|| image.pixels()[at.y as usize * image.width() as usize + at.x as usize])
         });
-        ColourImage::with_gaps(camera.width(), camera.height(), &colours.collect::<Vec<_>>())
+        colour_with_gaps(camera.width(), camera.height(), &colours.collect::<Vec<_>>())
             .expect("there is a pixel for each depth")
     }
 

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use roomway_geometry::{Axis, Pose};
+use roomway_geometry::{Axis, Pose, PoseMath};
 use roomway_scan::Intrinsics;
 
 use super::{

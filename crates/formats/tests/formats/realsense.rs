@@ -5,6 +5,7 @@ use std::{fs, path::Path};
 use glam::{DQuat, DVec3};
 use roomway::{DepthFrame, Intrinsics, Pose};
 use roomway_formats::{FileError, Recording, RecordingOptions, Up};
+use roomway_geometry::PoseMath;
 use roomway_sim::{Camera, Scene, look_at};
 use roomway_testkit::{Bag, colour_png, data, data_test, depth_png};
 use rusqlite::Connection;

@@ -23,7 +23,7 @@ pub(super) enum Mover {
 }
 
 /// A body, and how it moves. Values are checked when the agent is added to a crowd.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Agent {
     pub(super) body: Body,
     pub(super) speed: f64,
@@ -94,11 +94,15 @@ impl Agent {
         Self { algorithm, ..self }
     }
 
-    /// Leaves the moving to the game: a step works out the agent's velocity, and the game reports
-    /// where it got to.
+    /// Whether the moving is left to the game: a step works out the agent's velocity, and the game
+    /// reports where it got to.
     #[must_use]
-    pub fn external(self) -> Self {
-        let mover = if self.mover == Mover::Person { Mover::Person } else { Mover::Game };
+    pub fn external(self, external: bool) -> Self {
+        let mover = match self.mover {
+            Mover::Person => Mover::Person,
+            _ if external => Mover::Game,
+            _ => Mover::Crowd,
+        };
         Self { mover, ..self }
     }
 

@@ -14,8 +14,6 @@ use crate::{Airspace, Algorithm, Body, Navigator, Query, QueryError, World, sear
 pub trait Venue {
     /// The columns and what derives from them.
     fn world(&self) -> &World;
-    /// A walker's navigator, with the map's own waypoints if the planner uses any.
-    fn navigator(&self, body: &Body, algorithm: Algorithm) -> Result<Navigator, QueryError>;
     /// Where bodies fly.
     fn airspace(&self) -> Result<Arc<Airspace>, QueryError>;
 }
@@ -59,7 +57,7 @@ impl Kind {
             }
             return Ok(Medium::Air(venue.airspace()?, radius));
         }
-        let navigator = venue.navigator(&body, algorithm)?;
+        let navigator = venue.world().navigator(&body)?;
         let query = Query::new([0.0; 3], [0.0; 3]).algorithm(algorithm);
         let (chosen, _) = search::choose_planner(&navigator, &query)?;
         navigator.prepare(&query)?;

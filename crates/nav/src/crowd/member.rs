@@ -90,7 +90,6 @@ impl Member {
         Self {
             id,
             place: 0,
-            agent,
             kind,
             stance,
             velocity: DVec3::ZERO,
@@ -120,6 +119,7 @@ impl Member {
             stay: Stay::new(stance.at),
             news: News::default(),
             link: None,
+            agent,
         }
     }
 

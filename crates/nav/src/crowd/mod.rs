@@ -30,7 +30,7 @@ use roomway_geometry::{Frame, parallel};
 
 pub use agent::{Agent, AgentId};
 pub use medium::Venue;
-pub use report::{AgentEvent, AgentEventKind, AgentState, AgentStatus, CrowdError};
+pub use report::{AgentEvent, AgentEventKind, AgentState, AgentStatus, CrowdError, plan_count};
 
 use crate::{
     error::check,
@@ -142,7 +142,8 @@ impl Crowd {
             }
         };
         let stance = self.media[index].as_ref().and_then(|medium| medium.space().snap(point));
-        let stance = stance.ok_or_else(|| CrowdError::OffMap(self.frame.outward(point)))?;
+        let stance =
+            stance.ok_or_else(|| CrowdError::OffMap { position: self.frame.outward(point) })?;
         self.kinds[index].1 += 1;
         Ok((Some(index as u32), stance))
     }
@@ -166,7 +167,7 @@ impl Crowd {
         let goal = self.roster.get(other)?.stance.at;
         let member = self.steered(id)?;
         if id == other {
-            return Err(CrowdError::FollowsItself(id));
+            return Err(CrowdError::FollowsItself { agent: id });
         } else if member.aim != Aim::Agent(other) {
             member.set_aim(Aim::Agent(other), goal);
         }
@@ -181,7 +182,7 @@ impl Crowd {
     /// Changes an agent's greatest speed.
     pub fn set_speed(&mut self, id: AgentId, speed: f64) -> Result<(), CrowdError> {
         let member = self.roster.get_mut(id)?;
-        let agent = member.agent.speed(speed);
+        let agent = member.agent.clone().speed(speed);
         agent.validate()?;
         member.agent = agent;
         Ok(())
@@ -198,7 +199,7 @@ impl Crowd {
             Mover::Game => member.report_position(space.as_ref(), point, self.cell),
             Mover::Crowd => {
                 let stance = space.and_then(|space| space.snap(point));
-                member.stance = stance.ok_or(CrowdError::OffMap(position))?;
+                member.stance = stance.ok_or(CrowdError::OffMap { position })?;
                 (member.stranded, member.arrived, member.planned) = (false, false, None);
                 member.course.clear();
                 member.halt();
@@ -290,7 +291,7 @@ impl Crowd {
     fn steered(&mut self, id: AgentId) -> Result<&mut Member, CrowdError> {
         let member =
             Some(self.roster.get_mut(id)?).filter(|member| member.agent.mover != Mover::Person);
-        member.ok_or(CrowdError::Person(id))
+        member.ok_or(CrowdError::Person { agent: id })
     }
 
     fn inward(&self, name: &'static str, point: [f64; 3]) -> Result<DVec3, CrowdError> {

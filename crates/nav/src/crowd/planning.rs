@@ -111,7 +111,10 @@ impl Planner {
         let Some(path) = path_of(&route) else { return false };
         let points: List<DVec3> = path.points().iter().map(|&at| navigator.inward(at)).collect();
         let link_to = |index: usize| {
-            path.links().iter().find(|link| link.from < index && index <= link.to).map(|l| l.kind)
+            path.links()
+                .iter()
+                .find(|link| link.from_index < index && index <= link.to_index)
+                .map(|l| l.kind)
         };
         let mut before = points[0].xz();
         for (index, &point) in points.iter().enumerate().skip(1) {
@@ -124,11 +127,12 @@ impl Planner {
                 }
                 let aside = level(standoff([before, at, onward.unwrap_or(at)])) * footing.unit;
                 corner.at = footing.underfoot(corner.at + aside).map_or(corner.at, |on| on.at);
-                let sphere = navigator.arrival_spheres().find(|node| node.0.distance(at) < 1.0);
+                let sphere =
+                    navigator.arrival_spheres(algorithm).find(|node| node.0.distance(at) < 1.0);
                 corner.reach = sphere.map_or(0.0, |(_, radius)| radius as f32);
             }
             // A link is known by the walk that ends at its takeoff, if only a walk of no length.
-            if path.links().iter().any(|link| link.from + 1 == index) {
+            if path.links().iter().any(|link| link.from_index + 1 == index) {
                 let walked = self.corners.last().is_some_and(|last| last.via.is_none());
                 self.corners
                     .extend((!walked).then(|| Corner::new(points[index - 1] * footing.unit)));

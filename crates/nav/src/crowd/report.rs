@@ -43,7 +43,7 @@ impl AgentStatus {
 }
 
 /// Something that happened to an agent.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct AgentEvent {
     /// To whom it happened.
@@ -72,19 +72,26 @@ pub enum AgentEventKind {
 /// A call that a crowd cannot take. The crowd is as it was before.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs)]
 pub enum CrowdError {
     /// The handle is stale, or was never given out.
-    #[error("agent {0} is not in this crowd: it has been removed, or belongs to another")]
-    UnknownAgent(AgentId),
+    #[error("agent {agent} is not in this crowd: it has been removed, or belongs to another")]
+    #[non_exhaustive]
+    UnknownAgent { agent: AgentId },
     /// The body fits nowhere near the position.
-    #[error("there is no place near {0:?} where the body fits; choose a point in the open")]
-    OffMap([f64; 3]),
+    #[error("there is no place near {position:?} where the body fits; choose a point in the open")]
+    #[non_exhaustive]
+    OffMap { position: [f64; 3] },
     /// An agent was told to follow itself.
-    #[error("agent {0} cannot follow itself; name another")]
-    FollowsItself(AgentId),
+    #[error("agent {agent} cannot follow itself; name another")]
+    #[non_exhaustive]
+    FollowsItself { agent: AgentId },
     /// A person was given a goal.
-    #[error("agent {0} is a person, and takes no goal; report where they are with `set_position`")]
-    Person(AgentId),
+    #[error(
+        "agent {agent} is a person, and takes no goal; report where they are with `set_position`"
+    )]
+    #[non_exhaustive]
+    Person { agent: AgentId },
     /// A number is out of range, or the map cannot serve the body or its planner.
     #[error(transparent)]
     Invalid(#[from] QueryError),
@@ -136,7 +143,7 @@ impl<'a> AgentState<'a> {
     }
 
     /// The corners of its route that lie ahead, the last of which is where the route ends.
-    pub fn route(&self) -> impl ExactSizeIterator<Item = [f64; 3]> + use<'a> {
+    pub fn corners(&self) -> impl ExactSizeIterator<Item = [f64; 3]> + use<'a> {
         let frame = self.frame;
         self.member.course.ahead().map(move |corner| frame.outward(corner.at))
     }
@@ -145,9 +152,9 @@ impl<'a> AgentState<'a> {
     pub fn remaining_distance(&self) -> f64 {
         self.member.course.left(self.member.stance.at)
     }
+}
 
-    /// How many times it has planned a whole route.
-    pub fn plans(&self) -> u64 {
-        self.member.plans
-    }
+/// How many times an agent has planned a whole route, for tests of the work that a crowd spares itself.
+pub fn plan_count(agent: AgentState<'_>) -> u64 {
+    agent.member.plans
 }

@@ -58,7 +58,7 @@ impl Roster {
     pub fn get(&self, id: AgentId) -> Result<&Member, CrowdError> {
         let slot = self.slots.get(id.slot as usize).filter(|slot| slot.generation == id.generation);
         let member = slot.and_then(|slot| self.members.get(slot.place as usize));
-        member.ok_or(CrowdError::UnknownAgent(id))
+        member.ok_or(CrowdError::UnknownAgent { agent: id })
     }
 
     pub fn get_mut(&mut self, id: AgentId) -> Result<&mut Member, CrowdError> {

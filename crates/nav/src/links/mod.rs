@@ -47,15 +47,15 @@ impl LinkKind {
 }
 
 /// A part of a path that follows a link.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LinkStep {
     /// How the body gets along it.
     pub kind: LinkKind,
     /// The index of the path's point at which it leaves the surface.
-    pub from: usize,
+    pub from_index: usize,
     /// The index of the point at which it is back on the surface.
-    pub to: usize,
+    pub to_index: usize,
 }
 
 /// A hand-made link, in one direction, with its ends in the input's space.

@@ -45,10 +45,10 @@ impl Navigator {
     }
 
     /// The graph that the waypoint planners search: the one given to [`Self::with_waypoints`], or
-    /// else one generated from the map.
+    /// else the map's hand-made one, or else one generated from the map.
     pub fn waypoint_graph(&self) -> Result<Roadmap, QueryError> {
         let navigator = &self.compacted();
-        let network = network(navigator);
+        let network = network(navigator)?;
         Ok(Roadmap::new(navigator, &network.graph, &network.radii))
     }
 }

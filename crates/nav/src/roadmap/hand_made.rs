@@ -7,7 +7,6 @@ use roomway_geometry::columns::UNITS;
 use rustc_hash::FxHashMap;
 
 use super::{
-    HandMade,
     drawing::site_outward,
     graph::Graph,
     network::Network,
@@ -15,20 +14,50 @@ use super::{
     sight::{Sight, Site},
     waypoints::{Id, Waypoint, Waypoints},
 };
-use crate::{Navigator, QueryError};
+use crate::{Navigator, QueryError, lazy::Lazy, unusable};
 
 /// How far, in lattice units, a node from the wall margin goes on past the margin's edge. That edge
 /// is ragged by up to a cell, which would cut the line between two such nodes along one wall.
 const SET_BACK: f64 = 2.0 * UNITS as f64;
 
+/// The hand-made graph that a navigator uses, if any.
+#[derive(Clone, Debug)]
+pub struct HandMade(Option<Arc<Placement>>);
+
+#[derive(Debug)]
+struct Placement {
+    graph: Arc<Waypoints>,
+    network: Lazy<Result<Network, QueryError>>,
+}
+
+impl HandMade {
+    /// A graph that is yet to be placed.
+    pub fn of(graph: Option<&Arc<Waypoints>>) -> Self {
+        Self(graph.cloned().map(|graph| Placement { graph, network: Lazy::default() }.into()))
+    }
+
+    /// The graph on the navmesh of the navigator that holds it, which must be compact.
+    pub(super) fn network(&self, navigator: &Navigator) -> Option<Result<&Network, QueryError>> {
+        let Placement { graph, network } = self.0.as_deref()?;
+        let placed = network.get(|| place_graph(navigator, graph).map_err(unusable));
+        Some(placed.as_ref().map_err(Clone::clone))
+    }
+
+    /// The same, if a planner has needed it.
+    pub(super) fn placed(&self) -> Option<&Network> {
+        self.0.as_ref()?.network.built()?.as_ref().ok()
+    }
+}
+
 impl Navigator {
-    /// The same navigator, with a hand-made graph for the waypoint planners.
+    /// The same navigator, with a hand-made graph for the waypoint planners in place of the map's.
     ///
     /// Nodes snap as the ends of a query do. An id that is unknown or used twice, a node off the
     /// map, and an edge that this body cannot walk straight along are errors that name the nodes.
     pub fn with_waypoints(&self, waypoints: &Waypoints) -> Result<Self, QueryError> {
-        let network = place_graph(&self.compacted(), waypoints).map_err(QueryError::Unusable)?;
-        Ok(Self { hand_made: HandMade(Some(Arc::new(network))), ..self.clone() })
+        let hand_made = HandMade::of(Some(&Arc::new(waypoints.clone())));
+        hand_made.network(&self.compacted()).transpose()?;
+        Ok(Self { hand_made, ..self.clone() })
     }
 }
 

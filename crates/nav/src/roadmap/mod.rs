@@ -16,8 +16,7 @@ pub mod trip;
 pub mod visibility;
 mod waypoints;
 
-use std::sync::Arc;
-
+pub use hand_made::HandMade;
 pub use planner::{OnRoadmap, prepare, start};
 
 use crate::{Navigator, QueryError, lazy::Lazy};
@@ -40,17 +39,13 @@ pub struct Derived {
     generated: Lazy<Network>,
 }
 
-/// The hand-made graph that a navigator uses, if any.
-#[derive(Clone, Debug, Default)]
-pub struct HandMade(Option<Arc<Network>>);
-
 fn tangents(navigator: &Navigator) -> Result<&Graph, QueryError> {
     let build = || visibility::tangent_graph(&navigator.navmesh().polygons);
     navigator.passage.roadmap.tangents.get(build).as_ref().map_err(Clone::clone)
 }
 
-fn network(navigator: &Navigator) -> &Network {
+fn network(navigator: &Navigator) -> Result<&Network, QueryError> {
     let build = || generate::network(&navigator.navmesh().polygons);
-    let generated = || navigator.passage.roadmap.generated.get(build);
-    navigator.hand_made.0.as_deref().unwrap_or_else(generated)
+    let generated = || Ok(navigator.passage.roadmap.generated.get(build));
+    navigator.hand_made.network(navigator).unwrap_or_else(generated)
 }

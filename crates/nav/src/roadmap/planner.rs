@@ -22,7 +22,7 @@ pub struct OnRoadmap {
 
 pub fn prepare(navigator: &Navigator, algorithm: Algorithm) -> Result<(), QueryError> {
     if algorithm == Algorithm::WaypointTable {
-        network(navigator).table()?;
+        network(navigator)?.table()?;
     }
     graph_of(navigator, algorithm).map(drop)
 }
@@ -37,7 +37,7 @@ pub fn start(
     if algorithm == Algorithm::Visibility {
         trip.start_among_corners(mesh, tangents(navigator)?, sites);
     } else {
-        let network = network(navigator);
+        let network = network(navigator)?;
         let table = (algorithm == Algorithm::WaypointTable).then(|| network.table()).transpose()?;
         trip.start_among_waypoints(mesh, network, table, sites);
     }
@@ -52,7 +52,7 @@ pub(super) fn site_of(navigator: &Navigator, spot: Spot) -> Site {
 fn graph_of(navigator: &Navigator, algorithm: Algorithm) -> Result<&Graph, QueryError> {
     match algorithm {
         Algorithm::Visibility => tangents(navigator),
-        _ => Ok(&network(navigator).graph),
+        _ => Ok(&network(navigator)?.graph),
     }
 }
 

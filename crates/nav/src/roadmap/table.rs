@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use roomway_geometry::parallel;
 
 use super::graph::{Access, Graph};
-use crate::{QueryError, recycled::List, sets::DisjointSets};
+use crate::{QueryError, recycled::List, sets::DisjointSets, unusable};
 
 /// At six bytes for each pair, the largest table takes 150 MB.
 const MOST_PAIRS: u64 = 25_000_000;
@@ -45,7 +45,7 @@ impl Table {
         }
         let pairs: u64 = sizes.iter().map(|&size| (size as u64).pow(2)).sum();
         if pairs > MOST_PAIRS {
-            return Err(QueryError::Unusable(format!(
+            return Err(unusable(format!(
                 "the {} waypoints make {pairs} joined pairs, and a next-hop table takes at most \
                  {MOST_PAIRS} ({} nodes in one piece); use `waypoints`, which finds routes as short \
                  without a table",

@@ -3,7 +3,7 @@
 use roomway_geometry::parallel;
 
 use super::{graph::Graph, sight::Sight};
-use crate::{QueryError, lists::Lists, polygons::Polygons};
+use crate::{QueryError, lists::Lists, polygons::Polygons, unusable};
 
 /// Building takes one look from each corner.
 const MOST_CORNERS: usize = 200_000;
@@ -15,7 +15,7 @@ const BATCH: usize = 1024;
 /// Its nodes have the numbers of the corners.
 pub fn tangent_graph(mesh: &Polygons) -> Result<Graph, QueryError> {
     let too_large = |found: String| {
-        Err(QueryError::Unusable(format!(
+        Err(unusable(format!(
             "{found}; use `exact`, which finds paths as short without a graph, or a larger cell"
         )))
     };

@@ -6,7 +6,8 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 
 /// A hand-made graph for the waypoint planners. [`Navigator::with_waypoints`] checks it.
 ///
-/// In JSON, ids are strings or whole numbers, and `radius` and `indoor` are optional:
+/// With serde, its form in JSON is promised, and no other. Ids are strings or whole numbers, and
+/// `radius` and `indoor` are optional:
 ///
 /// ```json
 /// {"nodes": [{"id": "a", "at": [0, 0, 0], "radius": 0.3, "indoor": false},
@@ -52,6 +53,7 @@ pub struct Waypoint {
     pub(super) at: [f64; 3],
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) radius: Option<f64>,
+    /// Kept for the author: routes enter only at nodes that can be walked to, so it changes none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     indoor: Option<bool>,
 }
@@ -66,13 +68,6 @@ impl Waypoint {
     #[must_use]
     pub fn radius(self, metres: f64) -> Self {
         Self { radius: Some(metres), ..self }
-    }
-
-    /// Marks the node as indoors or outdoors. The mark is kept but changes no route, since routes
-    /// enter the graph only at nodes that can be walked to.
-    #[must_use]
-    pub fn indoor(self, indoor: bool) -> Self {
-        Self { indoor: Some(indoor), ..self }
     }
 }
 

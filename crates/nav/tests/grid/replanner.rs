@@ -88,11 +88,11 @@ fn keeps_its_bound_and_ends_equal_to_a_fresh_search() {
             if random.below(3) > 0 {
                 navigator = scenes::navigator(&changed(&base, &mut random), scenes::radius(seed));
                 oracle = Oracle::new(&navigator);
-                replanner.change_map(&navigator).unwrap();
+                replanner.set_navigator(&navigator).unwrap();
             }
             if random.below(3) == 0 {
                 from = oracle.centre(oracle.any_floor(&mut random));
-                replanner.move_start(from).unwrap();
+                replanner.set_start(from).unwrap();
             }
         }
     }
@@ -129,14 +129,14 @@ fn small_change_takes_far_fewer_expansions_than_a_fresh_search() {
     let mut replanner = empty.replanner(&query).unwrap();
     let (unobstructed, _) = finish(&mut replanner);
     for (navigator, is_longer) in [(&with_box, true), (&empty, false)] {
-        replanner.change_map(navigator).unwrap();
+        replanner.set_navigator(navigator).unwrap();
         let (length, expansions) = finish(&mut replanner);
         assert!((length - fresh_length(navigator, &query).unwrap()).abs() < 1e-6);
         assert_eq!(length > unobstructed + 0.1, is_longer);
         let fresh = query.clone().algorithm(Algorithm::AStar).budget(10 * expansions);
         assert!(navigator.find(&fresh).unwrap().found().is_none(), "{expansions} expansions");
     }
-    replanner.change_map(&hall(None)).unwrap();
+    replanner.set_navigator(&hall(None)).unwrap();
     assert_eq!(finish(&mut replanner), (unobstructed, 0));
 }
 
@@ -156,7 +156,7 @@ fn wall_cost_is_honoured_after_a_change() {
     let (with_box, query) = (hall(Some([3.6, 4.0])), through_the_hall().wall_cost(5.0));
     let mut replanner = hall(None).replanner(&query).unwrap();
     finish(&mut replanner);
-    replanner.change_map(&with_box).unwrap();
+    replanner.set_navigator(&with_box).unwrap();
     let (length, _) = finish(&mut replanner);
     assert!((length - fresh_length(&with_box, &query).unwrap()).abs() < 0.1);
     assert!(length > fresh_length(&with_box, &through_the_hall()).unwrap() + 1.0);
@@ -174,7 +174,7 @@ fn options_that_it_cannot_honour_are_errors() {
     assert!(matches!(jumper.replanner(&query()), Err(QueryError::Unsupported { .. })));
 
     let mut replanner = navigator.replanner(&query()).unwrap();
-    assert!(replanner.move_start([f64::NAN; 3]).is_err());
-    assert!(replanner.change_map(&jumper).is_err());
+    assert!(replanner.set_start([f64::NAN; 3]).is_err());
+    assert!(replanner.set_navigator(&jumper).is_err());
     assert!((finish(&mut replanner).0 - fresh_length(&navigator, &query()).unwrap()).abs() < 1e-6);
 }

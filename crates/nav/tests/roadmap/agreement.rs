@@ -50,7 +50,7 @@ pub fn visibility_is_exact(navigator: &Navigator, pairs: &[[[f64; 3]; 2]]) -> us
 pub fn path_map_is_exact(navigator: &Navigator, source: [f64; 3], points: &[[f64; 3]]) -> usize {
     let map = navigator.path_map(source).unwrap().unwrap();
     let has_route = |&&point: &&[f64; 3]| {
-        let ends = [point, map.source()];
+        let ends = [point, map.goal()];
         let due = find(navigator, Algorithm::Exact, ends);
         assert_same_length(map.distance(point).unwrap(), due.as_ref(), ends);
         assert_eq!(map.next_corner(point).unwrap().is_some(), due.is_some());

@@ -39,7 +39,10 @@ fn node(id: &str, x: f64, z: f64) -> Waypoint {
 fn round_the_house(flags: bool) -> Waypoints {
     let nodes = [("back", 4.6, 6.0), ("porch", 9.0, 6.0), ("east", 9.0, 3.0), ("west", 3.0, 3.0)];
     let nodes = nodes.into_iter().map(|(id, x, z)| match flags {
-        true => node(id, x, z).indoor(id == "back"),
+        true => {
+            serde_json::from_value(json!({"id": id, "at": [x, 0.0, z], "indoor": id == "back"}))
+                .unwrap()
+        }
         false => node(id, x, z),
     });
     let graph = nodes.fold(Waypoints::new(), Waypoints::node);
@@ -52,7 +55,7 @@ fn passes(path: &Path, x: f64, z: f64) -> bool {
 
 fn refusal(waypoints: &Waypoints) -> String {
     match yard().with_waypoints(waypoints) {
-        Err(QueryError::Unusable(message)) => message,
+        Err(QueryError::Unusable { message, .. }) => message,
         other => panic!("{:?}", other.map(drop)),
     }
 }
@@ -177,11 +180,11 @@ fn table_beyond_its_limit_names_the_remedy() {
 fn json_takes_names_and_numbers_and_keeps_radii() {
     let read = serde_json::from_value::<Waypoints>;
     let nodes = json!([
-        {"id": "a", "at": [1, 0, 1], "radius": 0.3, "indoor": false},
+        {"id": "a", "at": [1, 0, 1], "radius": 0.3},
         {"id": 7, "at": [2, 0, 1]},
     ]);
     let graph = read(json!({"nodes": nodes, "edges": [["a", 7], ["7", "a"]]})).unwrap();
-    let built = Waypoints::new().node(node("a", 1.0, 1.0).radius(0.3).indoor(false));
+    let built = Waypoints::new().node(node("a", 1.0, 1.0).radius(0.3));
     assert_eq!(graph, built.node(node("7", 2.0, 1.0)).edge("a", "7").edge("7", "a"));
     assert_eq!(read(serde_json::to_value(&graph).unwrap()).unwrap(), graph);
     let placed = yard().with_waypoints(&graph).unwrap().waypoint_graph().unwrap();

@@ -63,7 +63,7 @@ fn following_next_corners_walks_the_shortest_path() {
                 let next = map.next_corner(at).unwrap().unwrap();
                 (at, walked) = (next, walked + plan_distance(at, next));
             }
-            assert_eq!(at, map.source(), "seed {seed}, from {start:?}");
+            assert_eq!(at, map.goal(), "seed {seed}, from {start:?}");
             assert!((walked - due).abs() < CELL, "seed {seed}, from {start:?}: {walked}, {due}");
         }
     }

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use roomway_formats::Up as StatedUp;
 use roomway_geometry::{
-    Arrange, Frame,
+    Arrange, Frame, PoseMath,
     columns::{Columns, MAX_TILES, TILE},
     parallel,
     raster::TooLarge,
@@ -15,7 +15,8 @@ use roomway_scan::{
 
 use super::Session;
 use crate::{
-    DepthFrame, Error, Map, Options, Pose, Poses, Report, Up, options::DEFAULT_CELL, report::timed,
+    DepthFrame, Error, Map, Options, Pose, PoseTrust, Report, Up, options::DEFAULT_CELL,
+    report::timed,
 };
 
 /// The frames decoded at once: enough to keep some threads busy, few enough to take little memory.
@@ -35,7 +36,7 @@ pub(crate) fn from_frames(
         return Err(Error::input("there are no frames"));
     }
     let unit = options.unit.unwrap_or(1.0);
-    let stored = |i: usize| poses[if options.poses == Poses::Tracked { 0 } else { i }].parts();
+    let stored = |i: usize| poses[if options.poses == PoseTrust::Tracked { 0 } else { i }].parts();
     let poses: Vec<Pose> =
         (0..poses.len()).map(stored).map(|(turn, at)| Pose::from_parts(turn, at * unit)).collect();
     let decode = |numbers: &[usize]| -> Result<Vec<DepthFrame>, Error> {
@@ -54,7 +55,7 @@ pub(crate) fn from_frames(
         session.add(&posed.collect::<Vec<_>>());
         options.report_progress(session.len(), poses.len());
     }
-    session.into_map((options.poses != Poses::Tracked).then_some(&poses))
+    session.into_map((options.poses != PoseTrust::Tracked).then_some(&poses))
 }
 
 /// The repaired columns of a volume.
@@ -89,7 +90,7 @@ fn look_ahead(
     }
     timed(&mut report.fuse, || {
         counts.check(fusion.max_depth).map_err(Error::input)?;
-        if options.poses == Poses::Tracked {
+        if options.poses == PoseTrust::Tracked {
             // Only the first pose is known yet. Up is settled again once the others are.
             return Ok(choose_up(&[&pairs[0][0]], stated, options));
         }
@@ -116,7 +117,7 @@ fn check_reach(poses: &[Pose], frame: &Frame, most: f64) -> Result<(), Error> {
     let distances = poses.iter().map(|pose| frame.inward(pose.position()).abs().max_element());
     match distances.enumerate().find(|&(_, distance)| distance > most) {
         None => Ok(()),
-        Some((number, distance)) => Err(Error::Input(format!(
+        Some((number, distance)) => Err(Error::input(format!(
             "the camera of frame {number} is {distance:.0} m from the rest, beyond the {most:.0} m that a map can span; check that pose, or pass --units if poses are not in metres"
         ))),
     }

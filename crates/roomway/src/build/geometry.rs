@@ -143,7 +143,7 @@ fn check_units(
 ) -> Result<(), Error> {
     let size = format!("read in metres, this is {width:.0} by {depth:.0} m and {height:.0} m high");
     if width.max(depth) > MILLIMETRE_ROOM {
-        return Err(Error::Input(format!(
+        return Err(Error::input(format!(
             "{size}; if it is in millimetres, pass --units mm, and if it really is that large, --units m"
         )));
     }

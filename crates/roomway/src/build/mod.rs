@@ -18,7 +18,7 @@ pub(crate) use geometry::from_mesh;
 pub(crate) use session::Session;
 
 use crate::{
-    Error, Map, Options, Poses, Report, chunks::FIRST_SCAN_ID, map::Source, report::timed,
+    Error, Map, Options, PoseTrust, Report, chunks::FIRST_SCAN_ID, map::Source, report::timed,
 };
 
 pub(crate) fn from_path(path: &Path, options: &Options) -> Result<Map, Error> {
@@ -31,7 +31,7 @@ pub(crate) fn from_path(path: &Path, options: &Options) -> Result<Map, Error> {
             let options = &options.clone().poses(if recording.has_poses() {
                 options.poses
             } else {
-                Poses::Tracked
+                PoseTrust::Tracked
             });
             from_frames(&poses, &|i| Ok(recording.frame(i)?), recording.up(), options, report)
         }
@@ -61,7 +61,7 @@ pub(crate) fn from_stored(
     let columns = match (options.cell.filter(|&cell| cell != stored.columns.cell), &volume) {
         (None, _) => stored.columns,
         (Some(_), _) if mixed || !stored.kept.tiles.is_empty() => {
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "its cell size must stay {} m: it is a live scan that has added meshes, or that a memory cap thinned",
                 stored.columns.cell
             )));

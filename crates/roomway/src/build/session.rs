@@ -12,7 +12,7 @@ use roomway_scan::{
 
 use super::{frames, trajectory::Trajectory};
 use crate::{
-    DepthFrame, Error, Map, Options, Pose, Poses, Report, map::Source, options::DEFAULT_CELL,
+    DepthFrame, Error, Map, Options, Pose, PoseTrust, Report, map::Source, options::DEFAULT_CELL,
     report::timed,
 };
 
@@ -72,9 +72,9 @@ impl Session {
     pub fn add(&mut self, frames: &[(&DepthFrame, Pose)]) -> Vec<Located> {
         let (fusion, poses) = (*self.volume.fusion(), self.options.poses);
         // Poses that are given nearly always stand, so their frames can be sampled ahead.
-        let expected = poses == Poses::Given && self.tracker.offset() == Some(Pose::IDENTITY);
+        let expected = poses == PoseTrust::Given && self.tracker.offset() == Some(Pose::IDENTITY);
         let prepare = |(frame, own): &(&DepthFrame, Pose)| {
-            let view = (poses != Poses::Given).then(|| View::new(frame, &fusion));
+            let view = (poses != PoseTrust::Given).then(|| View::new(frame, &fusion));
             (view, expected.then(|| Samples::posed(frame, own, Skew::default(), &fusion)))
         };
         let (mut found, mut took, fused) = (Vec::new(), Duration::ZERO, self.report.fuse);
@@ -121,7 +121,8 @@ impl Session {
 
     fn keep_thumbnail(&mut self, frame: &DepthFrame, pose: Pose) {
         let (kept, every) = &mut self.thumbnails;
-        if self.options.poses != Poses::Tracked || !self.trajectory.len().is_multiple_of(*every) {
+        if self.options.poses != PoseTrust::Tracked || !self.trajectory.len().is_multiple_of(*every)
+        {
             return;
         }
         let thumbnail = Thumbnail::new(frame, self.volume.fusion().max_depth);
@@ -152,7 +153,7 @@ impl Session {
             frames::columns(&volume, options.cell.unwrap_or(DEFAULT_CELL))
         })?;
         if columns.tiles.values().all(|tile| tile.solids.all().is_empty()) {
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "the {} frames left no surface: their depth is too sparse, or they contradict each other; check the intrinsics, the depth scale and the poses",
                 report.trajectory.len()
             )));
@@ -165,5 +166,5 @@ impl Session {
 
 /// Watching given poses for a jump counts as part of fusion.
 fn tracking_time<'a>(report: &'a mut Report, options: &Options) -> &'a mut Duration {
-    if options.poses == Poses::Given { &mut report.fuse } else { &mut report.track }
+    if options.poses == PoseTrust::Given { &mut report.fuse } else { &mut report.track }
 }

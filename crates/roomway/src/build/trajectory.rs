@@ -1,9 +1,9 @@
 //! Where each frame of a pass was, and what the user should know about that.
 
-use roomway_geometry::Frame;
+use roomway_geometry::{Frame, PoseMath};
 use roomway_scan::track::Located;
 
-use crate::{Pose, Poses, Report, TrackingState};
+use crate::{FramePose, Pose, PoseTrust, Report, TrackingState};
 
 /// A realignment by less than this, in metres or radians, is not worth a warning.
 const NOTICEABLE: f64 = 0.01;
@@ -39,19 +39,19 @@ impl Trajectory {
     pub fn report(
         mut self,
         frame: &Frame,
-        poses: Poses,
+        poses: PoseTrust,
         stored: Option<&[Pose]>,
         report: &mut Report,
     ) {
         match poses {
-            Poses::Tracked => self.bridge_losses(),
-            Poses::Given => report.warnings.extend(self.jump()),
+            PoseTrust::Tracked => self.bridge_losses(),
+            PoseTrust::Given => report.warnings.extend(self.jump()),
             _ => {}
         }
         for (number, Entry { time, own, located }) in self.0.iter().enumerate() {
             let exact = stored.filter(|_| *own == located.pose).map(|stored| stored[number]);
-            report.trajectory.push((*time, exact.unwrap_or(frame.placement() * located.pose)));
-            report.states.push(located.state);
+            let pose = exact.unwrap_or(frame.placement() * located.pose);
+            report.trajectory.push(FramePose { time: *time, pose, state: located.state });
         }
         if let Some(which) = self.which(|located| located.state == TrackingState::Lost) {
             report.warnings.push(format!(
@@ -59,7 +59,7 @@ impl Trajectory {
             ));
         }
         let degenerate = |located: &Located| located.state == TrackingState::Degenerate;
-        if let Some(which) = self.which(degenerate).filter(|_| poses == Poses::Tracked) {
+        if let Some(which) = self.which(degenerate).filter(|_| poses == PoseTrust::Tracked) {
             let unfused =
                 self.0.iter().filter(|at| degenerate(&at.located) && !at.located.fused).count();
             report.warnings.push(format!(

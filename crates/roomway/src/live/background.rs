@@ -23,7 +23,7 @@ type Edit = Box<dyn FnOnce(&mut LiveMap) -> Result<(), Error> + Send>;
 
 /// A live map that fuses and rebuilds on a thread of its own. No call but [`Self::finish`] waits for it.
 #[derive(Debug)]
-pub struct Background {
+pub struct BackgroundMap {
     edits: Sender<Edit>,
     shared: Arc<Shared>,
     worker: JoinHandle<LiveMap>,
@@ -39,12 +39,16 @@ struct Shared {
 
 impl LiveMap {
     /// Moves the map to a new thread.
-    pub fn in_background(self) -> Background {
+    pub fn in_background(self) -> BackgroundMap {
         let (edits, inbox) = mpsc::channel();
         let (errors, frames) = Default::default();
         let shared = Arc::new(Shared { snapshot: self.snapshot().into(), errors, frames });
         let own = Arc::clone(&shared);
-        Background { edits, shared, worker: std::thread::spawn(move || self.serve(&inbox, &own)) }
+        BackgroundMap {
+            edits,
+            shared,
+            worker: std::thread::spawn(move || self.serve(&inbox, &own)),
+        }
     }
 
     fn serve(mut self, inbox: &Receiver<Edit>, shared: &Shared) -> Self {
@@ -73,8 +77,9 @@ impl LiveMap {
     }
 }
 
-impl Background {
+impl BackgroundMap {
     /// Hands over a frame. Gives `false`, and drops it, if the worker is already four frames behind.
+    #[must_use = "the frame may have been dropped"]
     pub fn add_frame(&self, frame: DepthFrame) -> bool {
         let one_more = |count: usize| (count < WAITING_FRAMES).then_some(count + 1);
         let accepted = self.shared.frames.fetch_update(Relaxed, Relaxed, one_more).is_ok();

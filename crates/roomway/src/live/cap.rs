@@ -60,7 +60,7 @@ impl LiveMap {
                 return Ok(());
             }
         }
-        Err(Error::Input(format!(
+        Err(Error::input(format!(
             "the map's columns and what the camera can see fill its cap of {} MB, so the frame was \
              not fused; raise the cap, or use a larger cell or voxel",
             cap / 1_000_000

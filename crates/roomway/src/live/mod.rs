@@ -19,14 +19,14 @@ use std::{
 
 use glam::{DVec3, Vec3Swizzles};
 use roomway_geometry::{
-    Axis, Frame, Task,
+    Axis, Frame, PoseMath, Task,
     columns::{Columns, TileKey, tiles_within},
     raster::{Binned, TooLarge},
 };
 use roomway_scan::{BlockKey, Fusion, GroupKey, Samples, Skew, Volume};
 
 #[cfg(feature = "threads")]
-pub use background::Background;
+pub use background::BackgroundMap;
 pub use changes::Changes;
 use claims::{Claims, Owner};
 pub use obstacle::Obstacle;
@@ -34,7 +34,7 @@ use round::{Edits, Stages};
 use scan::Scan;
 
 use crate::{
-    DepthFrame, Error, Link, Map, Mesh, Options, Pose, Poses, Report, Up,
+    DepthFrame, Error, Link, Map, Mesh, Options, Pose, PoseTrust, Report, Up,
     chunks::{self, FIRST_SCAN_ID},
     map::Source,
     options::DEFAULT_CELL,
@@ -86,18 +86,24 @@ pub struct LiveMap {
 
 impl LiveMap {
     /// An empty map. Up is Y unless the options name another axis. Chunks are repaired as a scan if
-    /// [`Options::scanned`] says so, or once there are depth frames.
+    /// [`Options::scanned`] says so, or once there are depth frames. The options that correct a
+    /// recording's poses are refused.
     pub fn new(options: &Options) -> Result<Self, Error> {
         options.validate()?;
         let up = match (options.up, options.unit) {
             (None, None) => Axis::Y,
             (Some(Up::Axis(axis)), None) => axis,
             _ => {
-                return Err(Error::Options(
-                    "a live map takes points in metres, and must be told which axis is up".into(),
+                return Err(Error::options(
+                    "a live map takes points in metres, and must be told which axis is up",
                 ));
             }
         };
+        if options.recording.world_to_camera || options.recording.opengl_axes {
+            return Err(Error::options(
+                "a live map takes each frame's pose as it comes; leave out --world-to-camera and --opengl-axes, and correct the poses with `Pose::inverse` and `Pose::flip_camera_axes`",
+            ));
+        }
         let source = Source {
             frame: Frame::new(up.vector().into(), DVec3::ZERO),
             volume: None,
@@ -155,7 +161,7 @@ impl LiveMap {
             meshing: BTreeSet::new(),
             snapshot: map,
             claims: Claims::default(),
-            camera: Follower::new(fusion, Poses::Given),
+            camera: Follower::new(fusion, PoseTrust::Given),
             merged: 0,
             epoch: 0,
             cap: None,
@@ -198,7 +204,7 @@ impl LiveMap {
         let most = self.fusion.reach(self.snapshot.cell());
         let distance = pose.parts().1.abs().max_element();
         if distance > most {
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "the camera is {distance:.0} m from the origin, beyond the {most:.0} m that a map can span; check its pose"
             )));
         }
@@ -231,7 +237,7 @@ impl LiveMap {
     /// Adds or replaces triangles or points, in the map's own axes. The id is below 2⁵².
     pub fn set_chunk(&mut self, id: u64, mesh: Mesh) -> Result<(), Error> {
         if chunks::scan_group(id).is_some() {
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "chunk id {id} is 2^52 or more, and such ids name the parts of a scan; use a smaller one"
             )));
         }
@@ -278,7 +284,7 @@ impl LiveMap {
 
     /// Adds or moves a link that comes and goes, such as a portal.
     pub fn set_link(&mut self, id: u64, link: Link) -> Result<(), Error> {
-        link.fault().map_or(Ok(()), |fault| Err(Error::Input(format!("link {id}: {fault}"))))?;
+        link.fault().map_or(Ok(()), |fault| Err(Error::input(format!("link {id}: {fault}"))))?;
         self.links.insert(id, link);
         Ok(())
     }

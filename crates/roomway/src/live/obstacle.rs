@@ -12,7 +12,7 @@ use crate::Error;
 const SLIVER: f64 = 1e-6;
 
 /// Something upright and solid that stands in the way for a while. Lengths are in metres.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Obstacle {
     centre: [f64; 3],
     /// How far `centre` lies below the middle.
@@ -50,7 +50,7 @@ impl Obstacle {
         let most = f64::from(MAX_CELL) * columns.cell;
         let fits = size.cmpgt(DVec3::ZERO).all() && middle.length() + size.length() < most;
         if !(fits && degrees.is_finite()) {
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "an obstacle at {:?} measures {} by {} m and is {} m high, turned {degrees} degrees; its \
                  sizes must be above zero, and all of it finite and within {most:.0} m of the origin",
                 self.centre, size.x, size.y, size.z

@@ -1,7 +1,10 @@
 //! Frames whose poses must be checked or found, and scans that began somewhere else.
 
 use glam::{DVec3, Vec3Swizzles};
-use roomway_geometry::columns::{MAX_CELL, tiles_within};
+use roomway_geometry::{
+    PoseMath,
+    columns::{MAX_CELL, tiles_within},
+};
 use roomway_scan::{
     Volume,
     track::{Known, Located},
@@ -9,7 +12,7 @@ use roomway_scan::{
 
 use super::LiveMap;
 use crate::{
-    DepthFrame, Error, Map, Mesh, Pose, Poses, Tracked, TrackingState, chunks::FIRST_SCAN_ID,
+    DepthFrame, Error, Map, Mesh, Pose, PoseTrust, Tracked, TrackingState, chunks::FIRST_SCAN_ID,
     track::Follower,
 };
 
@@ -21,7 +24,7 @@ impl LiveMap {
     /// says how far its own pose is believed.
     ///
     /// While the camera is lost its frames are set aside, and they join the map once it is found. A
-    /// paused map follows the camera, but fuses nothing. With [`Poses::Tracked`], a first frame whose
+    /// paused map follows the camera, but fuses nothing. With [`PoseTrust::Tracked`], a first frame whose
     /// pose is the identity is stood upright at the origin.
     pub fn track(&mut self, frame: &DepthFrame) -> Result<Tracked, Error> {
         let (space, max_depth) = (*self.snapshot.world.frame(), self.fusion.max_depth);
@@ -52,14 +55,14 @@ impl LiveMap {
     }
 
     /// Starts anew with a camera whose poses are believed so far.
-    pub fn set_poses(&mut self, poses: Poses) {
+    pub fn set_poses(&mut self, poses: PoseTrust) {
         self.camera = Follower::new(self.fusion, poses);
     }
 
-    /// Says which way is down in the camera's axes, just before a first frame that has no pose.
+    /// Says which way is up in the camera's axes, just before a first frame that has no pose.
     /// Without it, that frame's floor and walls tell.
-    pub fn set_gravity(&mut self, down: [f64; 3]) {
-        self.camera.gravity = DVec3::from(down).try_normalize();
+    pub fn set_camera_up(&mut self, up: [f64; 3]) {
+        self.camera.camera_up = DVec3::from(up).try_normalize();
     }
 
     /// Checks the next poses against the map before any is fused, as [`Self::track`] does by itself
@@ -76,7 +79,7 @@ impl LiveMap {
     }
 
     /// The transform from the axes of the frames' own poses into the map's. There is none while it is
-    /// in doubt, nor with [`Poses::Tracked`].
+    /// in doubt, nor with [`PoseTrust::Tracked`].
     pub fn device_offset(&self) -> Option<Pose> {
         let placement = self.snapshot.world.frame().placement();
         Some(placement * self.camera.tracker.offset()? * placement.inverse())
@@ -94,13 +97,13 @@ impl LiveMap {
             let distance =
                 corners.map(|at| DVec3::from(inward.apply(at.into())).length()).fold(0.0, f64::max);
             if distance > most {
-                return Err(Error::Input(format!(
+                return Err(Error::input(format!(
                     "the merged scan would reach {distance:.0} m from the origin, beyond the {most:.0} m that it may; check the transform"
                 )));
             }
             let finer = volume.fusion().voxel / self.fusion.voxel;
             if finer > MAX_FINER {
-                return Err(Error::Input(format!(
+                return Err(Error::input(format!(
                     "the merged scan's voxels are {finer:.0} times as large as this map's, and {MAX_FINER} is the most; add its mesh as a chunk instead"
                 )));
             }

@@ -25,25 +25,31 @@ fn assert_out_of_range<T: std::fmt::Debug>(result: Result<T, CrowdError>, due: &
 
 #[test]
 fn numbers_out_of_range_are_typed_errors_and_change_nothing() {
-    let ((mut crowd, id), walker) = (crowd(), Agent::new(Body::walker()));
+    let ((mut crowd, id), walker) = (crowd(), || Agent::new(Body::walker()));
     for bad in [f64::NAN, f64::INFINITY, -1e300] {
-        assert_out_of_range(crowd.add(walker, [bad, 0.0, 0.0]), "position");
+        assert_out_of_range(crowd.add(walker(), [bad, 0.0, 0.0]), "position");
         assert_out_of_range(crowd.add(Agent::person(Body::walker()), [0.0, bad, 0.0]), "position");
         assert_out_of_range(crowd.set_position(id, [0.0, 0.0, bad]), "position");
         assert_out_of_range(crowd.set_goal(id, [bad; 3]), "goal");
         assert_out_of_range(crowd.step(bad), "step");
-        assert_out_of_range(crowd.add(walker.arrival_radius(bad), [0.0; 3]), "arrival radius");
+        assert_out_of_range(crowd.add(walker().arrival_radius(bad), [0.0; 3]), "arrival radius");
         assert_out_of_range(crowd.add(Agent::new(Body::flyer().radius(bad)), [0.0; 3]), "radius");
     }
     for bad in [0.0, -1.0, f64::NAN, f64::INFINITY] {
-        assert_out_of_range(crowd.add(walker.speed(bad), [0.0; 3]), "speed");
+        assert_out_of_range(crowd.add(walker().speed(bad), [0.0; 3]), "speed");
         assert_out_of_range(crowd.set_speed(id, bad), "speed");
-        assert_out_of_range(crowd.add(walker.acceleration(bad), [0.0; 3]), "acceleration");
-        assert_out_of_range(crowd.add(walker.turn_rate(bad), [0.0; 3]), "turn rate");
+        assert_out_of_range(crowd.add(walker().acceleration(bad), [0.0; 3]), "acceleration");
+        assert_out_of_range(crowd.add(walker().turn_rate(bad), [0.0; 3]), "turn rate");
     }
-    assert_eq!(crowd.add(walker, [50.0, 0.0, 0.0]), Err(CrowdError::OffMap([50.0, 0.0, 0.0])));
-    assert_eq!(crowd.set_position(id, [0.0, 9.0, 0.0]), Err(CrowdError::OffMap([0.0, 9.0, 0.0])));
-    let flight = crowd.add(walker.algorithm(Algorithm::Octree), [0.0; 3]);
+    assert!(matches!(
+        crowd.add(walker(), [50.0, 0.0, 0.0]),
+        Err(CrowdError::OffMap { position: [50.0, 0.0, 0.0], .. })
+    ));
+    assert!(matches!(
+        crowd.set_position(id, [0.0, 9.0, 0.0]),
+        Err(CrowdError::OffMap { position: [0.0, 9.0, 0.0], .. })
+    ));
+    let flight = crowd.add(walker().algorithm(Algorithm::Octree), [0.0; 3]);
     assert!(matches!(flight, Err(CrowdError::Invalid(QueryError::Unsupported { .. }))));
     crowd.step(0.05).unwrap();
     let states: Vec<_> = crowd.agents().map(|agent| (agent.position(), agent.status())).collect();
@@ -67,11 +73,15 @@ fn stale_and_unknown_handles_are_typed_errors() {
             crowd.follow(id, fresh),
             crowd.follow(fresh, id),
         ];
-        assert!(results.iter().all(|result| *result == Err(CrowdError::UnknownAgent(id))));
+        assert!(results.iter().all(
+            |result| matches!(result, Err(CrowdError::UnknownAgent { agent, .. }) if *agent == id)
+        ));
     }
-    assert_eq!(crowd.follow(fresh, fresh), Err(CrowdError::FollowsItself(fresh)));
+    let refused = crowd.follow(fresh, fresh);
+    assert!(matches!(refused, Err(CrowdError::FollowsItself { agent, .. }) if agent == fresh));
     let person = crowd.add(Agent::person(Body::walker()), [0.0; 3]).unwrap();
-    assert_eq!(crowd.set_goal(person, [0.0; 3]), Err(CrowdError::Person(person)));
+    let refused = crowd.set_goal(person, [0.0; 3]);
+    assert!(matches!(refused, Err(CrowdError::Person { agent, .. }) if agent == person));
 }
 
 #[test]

@@ -238,7 +238,7 @@ fn cats_jump_up_by_a_seat_and_drop_down_again() {
         let cat = Agent::new(Body::walker().radius(0.08).height(0.25).jump(0.5).drop(1.0));
         let algorithm = [Algorithm::Exact, Algorithm::Navmesh][trial.random.below(2)];
         for z in [-0.3, 0.0, 0.3] {
-            let one = stage.add(cat.algorithm(algorithm), 0.08, 1.0, ground([-2.0, z]));
+            let one = stage.add(cat.clone().algorithm(algorithm), 0.08, 1.0, ground([-2.0, z]));
             stage.send(one, DVec3::new(1.5, 0.75, z));
         }
         stage.arrive_by(12.0);
@@ -269,7 +269,8 @@ fn external_agents_stay_put_until_the_game_moves_them() {
     trials(4, |trial| {
         let mut stage = Stage::new(&slalom(trial), trial);
         for side in [-1.0, 1.0] {
-            let one = stage.add(walker().external(), 0.2, 1.0, ground([4.0 * side, 2.0 * side]));
+            let one =
+                stage.add(walker().external(true), 0.2, 1.0, ground([4.0 * side, 2.0 * side]));
             stage.send(one, ground([-4.0 * side, -2.0 * side]));
         }
         assert_eq!(stage.motion_in(0.5), 0.0);

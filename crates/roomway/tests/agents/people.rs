@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use roomway::{Agent, AgentEventKind, AgentId, AgentStatus, Body};
+use roomway_nav::plan_count;
 use roomway_testkit::trials;
 
 use crate::stage::{Plan, Stage, ground};
@@ -17,7 +18,7 @@ fn put(stage: &mut Stage, person: AgentId, at: [f64; 2]) {
 
 /// Where along the wall between the rooms the first agent's route crosses it.
 fn planned_door(stage: &Stage) -> f64 {
-    let route = stage.crowd.agent(stage.actors[0].id).unwrap().route();
+    let route = stage.crowd.agent(stage.actors[0].id).unwrap().corners();
     let points: Vec<DVec3> =
         [stage.at(0)].into_iter().chain(route.map(|at| stage.placement.undo(at))).collect();
     let leg = points.windows(2).find(|leg| leg[0].x < 0.0 && leg[1].x >= 0.0).unwrap();
@@ -107,7 +108,8 @@ fn crowd_takes_turns_to_plan_round_many_people_and_all_get_past() {
             let x = 1.5 * f64::from(behind);
             stage.walker(0.2, [-6.0 - x, row], [10.5 - x, row]);
         }
-        let diverted = |stage: &Stage| stage.crowd.agents().filter(|one| one.plans() > 1).count();
+        let diverted =
+            |stage: &Stage| stage.crowd.agents().filter(|&one| plan_count(one) > 1).count();
         stage.step();
         assert!(diverted(&stage) < 32, "{} were served in one step", diverted(&stage));
         stage.run(2.5);

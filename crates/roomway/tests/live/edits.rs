@@ -47,7 +47,7 @@ impl Contents {
                         turn.into(),
                     ),
                 };
-                self.obstacles.insert(id, obstacle);
+                self.obstacles.insert(id, obstacle.clone());
                 return live.set_obstacle(id, obstacle).unwrap();
             }
         };
@@ -58,7 +58,9 @@ impl Contents {
     fn built(&self, options: &Options) -> LiveMap {
         let mut live = LiveMap::new(options).unwrap();
         self.chunks.iter().for_each(|(&id, mesh)| live.set_chunk(id, mesh.clone()).unwrap());
-        self.obstacles.iter().for_each(|(&id, &thing)| live.set_obstacle(id, thing).unwrap());
+        self.obstacles
+            .iter()
+            .for_each(|(&id, thing)| live.set_obstacle(id, thing.clone()).unwrap());
         live.flush();
         live
     }

@@ -67,7 +67,7 @@ fn masked_person_never_enters_the_map() {
         // At a quarter of the frame's size.
         let mask: Vec<u8> = (0..40 * 30).map(|i| u8::from((17..23).contains(&(i % 40)))).collect();
         for number in 0..20 {
-            live.add_frame(&watch(&crowded, number).without([40, 30], &mask).unwrap()).unwrap();
+            live.add_frame(&watch(&crowded, number).masked(40, 30, &mask).unwrap()).unwrap();
         }
         assert!(is_open(&mut live));
     });
@@ -117,7 +117,7 @@ fn l7_wall_stays_flat_through_an_off_centre_frustum_and_non_linear_depth() {
             .collect();
         let pose = Pose::new([0.0; 3], [0.0, 0.0, 0.0, 1.0]).unwrap().flip_camera_axes();
         let rows = matrix.transpose().to_cols_array();
-        let frame = DepthFrame::from_projection([160, 120], rows, pose, &values, meaning).unwrap();
+        let frame = DepthFrame::from_projection(160, 120, rows, pose, &values, meaning).unwrap();
         let mut live = LiveMap::new(&Options::new()).unwrap();
         (0..4).for_each(|_| live.add_frame(&frame).unwrap());
         let mesh = live.to_map().mesh();
@@ -126,7 +126,7 @@ fn l7_wall_stays_flat_through_an_off_centre_frustum_and_non_linear_depth() {
         assert!(mesh.triangles().len() > 3000 && worst < 0.015, "{meaning:?}: off by {worst}");
 
         let transposed =
-            DepthFrame::from_projection([160, 120], matrix.to_cols_array(), pose, &values, meaning);
+            DepthFrame::from_projection(160, 120, matrix.to_cols_array(), pose, &values, meaning);
         assert!(transposed.unwrap_err().to_string().contains("transpose"));
     }
 }

@@ -19,6 +19,8 @@ fn bad_edits_are_refused_with_their_cause() {
         (live.set_link(1, Link::new(LinkKind::Jump, [f64::NAN; 3], [0.0; 3])), "link 1"),
         (live.add_frame(&Camera::new(8, 8, 60.0).capture(flat::scene().mesh(), &far, 0)), "pose"),
         (LiveMap::new(&Options::new().up(Up::Auto)).map(drop), "which axis is up"),
+        (LiveMap::new(&Options::new().world_to_camera(true)).map(drop), "Pose::inverse"),
+        (LiveMap::new(&Options::new().opengl_axes(true)).map(drop), "flip_camera_axes"),
     ];
     for (result, cause) in refusals {
         let message = result.unwrap_err().to_string();

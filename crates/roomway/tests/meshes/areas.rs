@@ -1,7 +1,7 @@
 //! Area types: their volumes, costs and filters, and the markup that holds them.
 
 use glam::Vec3Swizzles;
-use roomway::{Algorithm, AreaType, Map, Markup, Options, Path, Volume};
+use roomway::{Algorithm, AreaType, Body, Map, Markup, Options, Path, Volume};
 use roomway_testkit::{Placed, Trial, trials};
 
 use crate::scenes::*;
@@ -12,7 +12,7 @@ const EAST: [f64; 3] = [3.0, 0.0, 0.1];
 /// A floor with a round pond in the middle.
 fn pond(trial: &Trial, water: AreaType) -> Placed {
     let volume = Volume::cylinder(trial.placement.point([0.0; 3]), 1.0, 0.5);
-    let options = Options::new().markup(Markup::new().with(water.over(volume)));
+    let options = Options::new().markup(Markup::new().area_type(water.over(volume)));
     trial.placement.model(&floor([-4.0, 4.0], [-3.0, 3.0]), &options)
 }
 
@@ -52,6 +52,19 @@ fn closed_or_avoided_area_is_kept_off_unless_admitted() {
             }
         }
     });
+}
+
+#[test]
+fn flying_body_that_avoids_or_admits_an_area_is_refused() {
+    let placed = pond(&Trial::new(0), AreaType::new("water"));
+    let (map, query) = (&placed.map, placed.query(WEST, EAST));
+    let water = map.markup().area("water").unwrap();
+    for body in [Body::flyer().avoid(water), Body::flyer().admit(water)] {
+        let batch = map.find_all(&body, std::slice::from_ref(&query));
+        for refusal in [map.find(&body, &query).unwrap_err(), batch.unwrap_err()] {
+            assert!(refusal.to_string().contains("area types"), "{refusal}");
+        }
+    }
 }
 
 #[test]

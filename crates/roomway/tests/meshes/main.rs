@@ -8,6 +8,8 @@ mod places;
 mod raster;
 mod real_data;
 mod reasons;
+mod released;
 mod routes;
 mod scenes;
 mod storeys;
+mod waypoints;

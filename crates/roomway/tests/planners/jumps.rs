@@ -37,7 +37,9 @@ impl Course {
 
         let points: Vec<DVec3> =
             path.points().iter().map(|&at| placed.placement.undo(at)).collect();
-        for leg in path.links().iter().flat_map(|step| points[step.from..=step.to].windows(2)) {
+        for leg in
+            path.links().iter().flat_map(|step| points[step.from_index..=step.to_index].windows(2))
+        {
             for feet in (0..=20).map(|step| leg[0].lerp(leg[1], f64::from(step) / 20.0)) {
                 for [min, max] in
                     blocks.iter().map(|block| block.map(|at| glam::Vec3::from(at).as_dvec3()))
@@ -53,7 +55,12 @@ impl Course {
         }
         let rise =
             |from: usize, to: usize| ((points[to].y - points[from].y) * 100.0).round() / 100.0;
-        Some(path.links().iter().map(|step| (step.kind, rise(step.from, step.to))).collect())
+        Some(
+            path.links()
+                .iter()
+                .map(|step| (step.kind, rise(step.from_index, step.to_index)))
+                .collect(),
+        )
     }
 }
 

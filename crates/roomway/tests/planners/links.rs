@@ -27,8 +27,8 @@ fn plan_distance(from: [f64; 3], to: [f64; 3]) -> f64 {
 /// The length in plan, without teleports.
 fn cost(path: &Path) -> f64 {
     let teleports = path.links().iter().filter(|step| step.kind == LinkKind::Teleport);
-    let skipped =
-        teleports.map(|step| plan_distance(path.points()[step.from], path.points()[step.to]));
+    let skipped = teleports
+        .map(|step| plan_distance(path.points()[step.from_index], path.points()[step.to_index]));
     path.plan_length() - skipped.sum::<f64>()
 }
 
@@ -102,8 +102,11 @@ fn path_marks_its_link_and_a_saved_map_keeps_it() {
 
     let route = map.path(&body, [1.0, 0.0, 1.0], [9.0, 2.0, 3.0]).unwrap();
     let (path, step) = (route.found().unwrap(), route.found().unwrap().links()[0]);
-    assert_eq!((path.links().len(), step.kind, step.from, step.to), (1, LinkKind::Custom, 1, 2));
-    assert!(DVec3::from(path.points()[step.to]).distance(DVec3::new(7.0, 2.0, 3.0)) < 1e-3);
+    assert_eq!(
+        (path.links().len(), step.kind, step.from_index, step.to_index),
+        (1, LinkKind::Custom, 1, 2)
+    );
+    assert!(DVec3::from(path.points()[step.to_index]).distance(DVec3::new(7.0, 2.0, 3.0)) < 1e-3);
     assert!(map.path(&body, [9.0, 2.0, 3.0], [1.0, 0.0, 1.0]).unwrap().blocked().is_some());
 
     let navigator = map.navigator(&body).unwrap();

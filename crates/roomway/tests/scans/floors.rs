@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use roomway::{Ground, Options, Pose};
+use roomway_geometry::PoseMath;
 use roomway_sim::{Scene, look_at, walk};
 use roomway_testkit::{Placed, Trial, trials};
 

@@ -71,6 +71,20 @@ fn poses_in_another_convention_get_a_warning_that_names_it() {
     });
 }
 
+#[test]
+fn poses_given_with_frames_are_corrected_like_those_of_a_recording() {
+    let (trial, scene) = (Trial::new(0), furnished_room());
+    let poses = turn_about([0.3, 1.5, -0.2], 24);
+    let frame = |i: usize| Ok(trial.frame(&scene, &poses[i], i));
+    let stored: Vec<_> = poses.iter().map(|pose| pose.flip_camera_axes().inverse()).collect();
+    let options = Options::new().world_to_camera(true).opengl_axes(true);
+    let map = Map::from_frames(&stored, frame, &options).unwrap();
+    assert_eq!(map.report().trajectory.len(), poses.len());
+    for (found, due) in map.report().trajectory.iter().zip(&poses) {
+        assert!(found.pose.matrix().iter().zip(due.matrix()).all(|(a, b)| (a - b).abs() < 1e-9));
+    }
+}
+
 /// Records a room with an iPhone's depth camera. Gives the frames, and the camera matrix of its
 /// 1920x1440 colour camera.
 fn record_as_phone(trial: &mut Trial, folder: &Path) -> (Vec<DepthFrame>, [f64; 9]) {

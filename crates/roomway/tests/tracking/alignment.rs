@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use roomway::{AlignmentStatus, Axis, Map, Mesh, Options, Pose, Up, align, align_by_points};
+use roomway_geometry::PoseMath;
 use roomway_sim::{Scene, turn_about};
 use roomway_testkit::{Placement, Trial, mesh_of, trials};
 
@@ -38,7 +39,7 @@ pub fn anywhere(trial: &mut Trial) -> Pose {
 pub fn assert_aligns(first: &Map, second: &Map, due: &Pose) {
     let found = align(first, second);
     assert_eq!(found.status(), AlignmentStatus::Aligned, "{found:?}");
-    assert_near(&Pose::from_matrix(found.transform()).unwrap(), due, [0.03, 1.0]);
+    assert_near(&found.pose(), due, [0.03, 1.0]);
     assert!(found.rms() < 0.02);
 }
 

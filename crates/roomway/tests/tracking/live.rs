@@ -1,8 +1,10 @@
 //! Tracking in a live map: origin jumps, saved maps and second devices.
 
 use roomway::{
-    AlignmentStatus, Body, DepthFrame, LiveMap, Map, Options, Pose, Poses, Tracked, TrackingState,
+    AlignmentStatus, Body, DepthFrame, LiveMap, Map, Options, Pose, PoseTrust, Tracked,
+    TrackingState,
 };
+use roomway_geometry::PoseMath;
 use roomway_sim::{Camera, Scene, look_at};
 use roomway_testkit::{Trial, mesh_of, trials};
 
@@ -90,7 +92,9 @@ fn saved_room_is_recognised_from_any_origin_with_or_without_poses() {
     let model = Map::from_mesh(mesh_of(&furnished(), &trial.placement), &Options::new()).unwrap();
     let saved = Map::from_bytes(&scan.to_bytes().unwrap()).unwrap();
     let frames = film(&trial, &furnished(), &pan((133..290).step_by(4)));
-    for (map, poses) in [(&saved, Poses::Given), (&saved, Poses::Tracked), (&model, Poses::Given)] {
+    for (map, poses) in
+        [(&saved, PoseTrust::Given), (&saved, PoseTrust::Tracked), (&model, PoseTrust::Given)]
+    {
         let mut live = LiveMap::from_map(map).unwrap();
         live.set_poses(poses);
         live.relocalise();
@@ -131,7 +135,7 @@ fn second_devices_scan_is_merged_and_leads_into_what_only_it_saw() {
 fn camera_without_poses_is_stood_upright_and_followed_through_a_pause() {
     let trial = Trial::new(3);
     let frames = film(&trial, &furnished(), &pan((0..60).step_by(3)));
-    let mut live = LiveMap::new(&Options::new().poses(Poses::Tracked)).unwrap();
+    let mut live = LiveMap::new(&Options::new().poses(PoseTrust::Tracked)).unwrap();
     let mut found = Vec::new();
     for (i, frame) in frames.iter().enumerate() {
         if (10..14).contains(&i) {

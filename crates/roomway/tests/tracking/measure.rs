@@ -1,7 +1,7 @@
 //! How far poses and surfaces are from the truth.
 
 use glam::{DMat3, DQuat, DVec3};
-use roomway::{DepthFrame, Map, Mesh, Options, Pose, Poses};
+use roomway::{DepthFrame, Map, Mesh, Options, Pose, PoseTrust};
 use roomway_sim::Scene;
 use roomway_testkit::Placement;
 
@@ -37,7 +37,7 @@ pub fn track(frames: &[DepthFrame], options: Options) -> Map {
     let mut poses = vec![Pose::IDENTITY; frames.len()];
     poses[0] = *frames[0].pose();
     let frame = |i: usize| Ok(frames[i].clone().with_pose(poses[i]));
-    Map::from_frames(&poses, frame, &options.poses(Poses::Tracked)).unwrap()
+    Map::from_frames(&poses, frame, &options.poses(PoseTrust::Tracked)).unwrap()
 }
 
 pub fn rms(values: impl ExactSizeIterator<Item = f64>) -> f64 {

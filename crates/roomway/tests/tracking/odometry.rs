@@ -1,7 +1,8 @@
 //! Tracking a simulated camera through a whole recording.
 
 use glam::{DQuat, DVec3};
-use roomway::{Advice, Body, DepthFrame, Map, Options, Pose, Poses, Tracker, TrackingState};
+use roomway::{Advice, Body, DepthFrame, Map, Options, Pose, PoseTrust, Tracker, TrackingState};
+use roomway_geometry::PoseMath;
 use roomway_sim::{Camera, Scene, look_at};
 use roomway_testkit::{Placed, Trial, trials};
 
@@ -14,17 +15,20 @@ use crate::{
 fn assert_follows(map: &Map, frames: &[DepthFrame], within: [f64; 2]) {
     let report = map.report();
     assert_eq!(report.trajectory.len(), frames.len());
-    for ((frame, (time, pose)), state) in frames.iter().zip(&report.trajectory).zip(&report.states)
-    {
-        assert_eq!(*time, frame.time());
-        if *state != TrackingState::Lost {
-            assert_near(pose, frame.pose(), within);
+    for (frame, found) in frames.iter().zip(&report.trajectory) {
+        assert_eq!(found.time, frame.time());
+        if found.state != TrackingState::Lost {
+            assert_near(&found.pose, frame.pose(), within);
         }
     }
 }
 
+fn states(map: &Map) -> Vec<TrackingState> {
+    map.report().trajectory.iter().map(|frame| frame.state).collect()
+}
+
 fn count(map: &Map, state: TrackingState) -> usize {
-    map.report().states.iter().filter(|&&found| found == state).count()
+    states(map).iter().filter(|&&found| found == state).count()
 }
 
 #[test]
@@ -62,7 +66,7 @@ fn rolling_shutter_is_learnt_and_undone() {
     let frames: Vec<_> = (0..40).map(frame).collect();
     let map = track(&frames, Options::new().voxel(0.03));
     let found = frames.iter().zip(&map.report().trajectory);
-    let angle = rms(found.map(|(frame, (_, pose))| error(pose, frame.pose())[1]));
+    let angle = rms(found.map(|(frame, found)| error(&found.pose, frame.pose())[1]));
     // Taken for rigid, these frames are a degree off.
     assert!(angle < 0.65, "{angle} degrees");
 }
@@ -78,7 +82,7 @@ fn outline_of_a_table_holds_a_camera_that_sees_only_level_faces() {
         };
         let frames = film(trial, &scene, &(0..20).map(pose).collect::<Vec<_>>());
         let map = track(&frames, Options::new());
-        assert_eq!(count(&map, TrackingState::Tracking), 20, "{:?}", map.report().states);
+        assert_eq!(count(&map, TrackingState::Tracking), 20, "{:?}", states(&map));
         assert_follows(&map, &frames, [0.03, 1.0]);
     });
 }
@@ -100,7 +104,7 @@ fn covered_camera_is_found_again_where_it_has_been() {
         let mut frames = film(trial, &furnished(), &poses);
         frames[40..44].iter_mut().for_each(|frame| *frame = blank(frame));
         let map = track(&frames, Options::new());
-        assert!((4..10).contains(&count(&map, TrackingState::Lost)), "{:?}", map.report().states);
+        assert!((4..10).contains(&count(&map, TrackingState::Lost)), "{:?}", states(&map));
         assert_follows(&map, &frames, [0.04, 1.0]);
         assert!(stray_share(&map.mesh(), &furnished(), &trial.placement) < UNHARMED);
         assert!(map.report().warnings[0].contains("first in frame 40"));
@@ -132,7 +136,7 @@ fn l6_slide_along_a_blank_wall_is_degenerate_and_leaves_the_map_unharmed() {
         let xs = (0..30).map(|i| 1.1 + step * f64::from(i));
         let xs = xs.chain((0..80).map(|i| 1.1 + step * 30.0 + 0.04 * f64::from(i)));
         let map = track(&film(trial, &scene, &xs.map(at).collect::<Vec<_>>()), Options::new());
-        let states = &map.report().states;
+        let states = states(&map);
         assert_eq!(states[1], TrackingState::Tracking);
         assert!(states[32..].iter().all(|&state| state != TrackingState::Tracking), "{states:?}");
         assert!(map.report().warnings.iter().any(|warning| warning.contains("degenerate")));
@@ -148,12 +152,9 @@ fn l6_frame_of_zeros_is_lost_and_changes_nothing() {
     frames[10] = blank(&frames[10]);
     assert_eq!(track(&frames[..11], Options::new()).mesh(), before.mesh());
     let map = track(&frames, Options::new());
-    assert_eq!(
-        (map.report().states[10], count(&map, TrackingState::Lost)),
-        (TrackingState::Lost, 1)
-    );
+    assert_eq!((states(&map)[10], count(&map, TrackingState::Lost)), (TrackingState::Lost, 1));
     assert_follows(&map, &frames, [0.02, 0.5]);
-    assert_near(&map.report().trajectory[10].1, frames[10].pose(), [0.02, 1.0]);
+    assert_near(&map.report().trajectory[10].pose, frames[10].pose(), [0.02, 1.0]);
 }
 
 #[test]
@@ -168,7 +169,7 @@ fn l4_jump_in_a_recordings_poses_is_realigned_with_a_warning() {
         let map =
             build(&frames[..10].iter().cloned().chain(after).collect::<Vec<_>>(), &Options::new());
         assert_eq!(map.report().warnings.len(), warnings, "{:?}", map.report().warnings);
-        assert_near(&map.report().trajectory[29].1, frames[29].pose(), [0.02, 0.5]);
+        assert_near(&map.report().trajectory[29].pose, frames[29].pose(), [0.02, 0.5]);
         assert!(stray_share(&map.mesh(), &furnished(), &trial.placement) < UNHARMED);
     }
 }
@@ -184,7 +185,7 @@ fn drifting_device_is_held_to_the_map_and_believed_along_a_blank_wall() {
     };
     let drifted: Vec<_> = frames.iter().enumerate().map(drift).collect();
     assert!(error(drifted[59].pose(), frames[59].pose())[0] > 0.15);
-    let refined = Options::new().poses(Poses::Refined);
+    let refined = Options::new().poses(PoseTrust::Refined);
     assert_follows(&build(&drifted, &refined), &frames, [0.04, 1.0]);
 
     let poses: Vec<_> = (0..20).map(|i| 3.0 + 0.01 * f64::from(i * i)).collect();
@@ -213,10 +214,10 @@ fn tracker_levels_a_rolled_camera_by_the_floor_or_by_rough_gravity() {
     scene.pole([3.6, 2.3], 0.02, [0.0, 2.0]);
     let roll = Pose::new([0.0; 3], DQuat::from_rotation_z(0.25).into()).unwrap();
     let poses: Vec<_> = pan((-30..90).step_by(4)).into_iter().map(|pose| pose * roll).collect();
-    let down = DQuat::from_rotation_x(0.04) * (poses[0].parts().0.inverse() * DVec3::NEG_Y * 9.8);
-    for gravity in [None, Some(down)] {
+    let felt = DQuat::from_rotation_x(0.04) * (poses[0].parts().0.inverse() * DVec3::Y * 9.8);
+    for camera_up in [None, Some(felt)] {
         let mut tracker = Tracker::new(&Options::new()).unwrap();
-        gravity.into_iter().for_each(|down| tracker.set_gravity(down.into()));
+        camera_up.into_iter().for_each(|up| tracker.set_camera_up(up.into()));
         let frames = film(&trial, &scene, &poses);
         assert!(!tracker.track(&blank(&frames[0])).is_fused());
         let found: Vec<_> = frames.iter().map(|frame| tracker.track(frame)).collect();
@@ -225,7 +226,7 @@ fn tracker_levels_a_rolled_camera_by_the_floor_or_by_rough_gravity() {
         let (map, into_map) = (tracker.map().unwrap(), found[0].pose() * poses[0].inverse());
         let up = into_map.parts().0 * DVec3::Y;
         assert!(up.angle_between(map.up().into()).to_degrees() < 0.5 && up.y > 0.99);
-        assert_eq!(map.report().trajectory[5].1, found[4].pose());
+        assert_eq!(map.report().trajectory[5].pose, found[4].pose());
         // The pole has come through being levelled.
         let [from, to] = [[3.6, 0.0, 1.9], [3.6, 0.0, 2.7]].map(|at| into_map.apply(at));
         let route = map.path(&Body::walker().radius(0.15), from, to).unwrap();
@@ -256,7 +257,7 @@ fn advice_tells_near_far_flat_and_lost_apart() {
 fn tiny_images_and_an_empty_scan_give_errors_not_panics() {
     let mut tracker = Tracker::new(&Options::new()).unwrap();
     assert!(tracker.map().unwrap_err().to_string().contains("left no surface"));
-    tracker.set_gravity([f64::NAN, 0.0, 0.0]);
+    tracker.set_camera_up([f64::NAN, 0.0, 0.0]);
     for [width, height] in
         [[1, 1], [2, 9], [7, 5], [8192, 1], [1, 8192], [13, 11], [64, 48], [9, 9]]
     {

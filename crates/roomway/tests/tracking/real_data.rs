@@ -1,7 +1,8 @@
 //! Tracking and alignment on real recordings and rooms.
 
 use roomway::{
-    AlignmentStatus, DepthFrame, Map, Mesh, Options, Pose, Poses, Recording, TrackingState, align,
+    AlignmentStatus, DepthFrame, Map, Mesh, Options, Pose, PoseTrust, Recording, TrackingState,
+    align,
 };
 use roomway_testkit::{Trial, data, data_test};
 
@@ -19,8 +20,8 @@ fn frames(name: &str) -> Vec<DepthFrame> {
 fn errors<'a>(frames: impl Iterator<Item = &'a DepthFrame>, voxel: f64) -> [f64; 2] {
     let frames: Vec<_> = frames.cloned().collect();
     let map = track(&frames, Options::new().voxel(voxel));
-    assert!(!map.report().states.contains(&TrackingState::Lost));
-    let found: Vec<Pose> = map.report().trajectory.iter().map(|&(_, pose)| pose).collect();
+    assert!(map.report().trajectory.iter().all(|frame| frame.state != TrackingState::Lost));
+    let found: Vec<Pose> = map.report().trajectory.iter().map(|frame| frame.pose).collect();
     let due: Vec<Pose> = frames.iter().map(|frame| *frame.pose()).collect();
     let angles = found.iter().zip(&due).map(|(found, due)| error(found, due)[1]);
     [trajectory_error(&found, &due), rms(angles)]
@@ -57,9 +58,9 @@ fn phone_is_tracked_around_a_chair_and_its_own_poses_are_barely_changed() {
     let frames = frames("scans/iphone-chair");
     let [distance, angle] = errors(frames.iter(), 0.02);
     assert!(distance < 0.08 && angle < 3.0, "{distance} m, {angle} degrees");
-    let refined = build(&frames, &Options::new().poses(Poses::Refined));
-    for (frame, (_, pose)) in frames.iter().zip(&refined.report().trajectory) {
-        let [distance, angle] = error(pose, frame.pose());
+    let refined = build(&frames, &Options::new().poses(PoseTrust::Refined));
+    for (frame, found) in frames.iter().zip(&refined.report().trajectory) {
+        let [distance, angle] = error(&found.pose, frame.pose());
         assert!(distance < 0.08 && angle < 3.0, "{distance} m, {angle} degrees");
     }
 }

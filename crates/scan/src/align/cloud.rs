@@ -1,7 +1,7 @@
 //! Any geometry as evenly spaced surfels, with the floor that it shows to be open.
 
 use glam::{DMat3, DVec3, Vec3};
-use roomway_geometry::{Mesh, Pose, parallel};
+use roomway_geometry::{Mesh, Pose, PoseMath, parallel};
 use rustc_hash::FxHashMap;
 
 use super::tree::{Surfel, Tree};

@@ -11,7 +11,7 @@ mod tree;
 mod vote;
 
 use glam::DVec3;
-use roomway_geometry::{Arrange, Pose};
+use roomway_geometry::{Arrange, Pose, PoseMath};
 
 pub use cloud::Cloud;
 use evidence::Evidence;

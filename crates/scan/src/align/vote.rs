@@ -4,7 +4,7 @@
 use std::f32::consts::TAU;
 
 use glam::{DQuat, DVec3, Vec2, Vec3Swizzles};
-use roomway_geometry::{Arrange, Pose, parallel};
+use roomway_geometry::{Arrange, Pose, PoseMath, parallel};
 use rustc_hash::FxHashMap;
 
 use super::{

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use glam::DVec3;
-use roomway_geometry::Pose;
+use roomway_geometry::{Pose, PoseMath};
 
 use super::Thumbnail;
 

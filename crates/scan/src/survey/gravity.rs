@@ -1,7 +1,7 @@
 //! Which way is up, from how the camera was held and from the floors and walls that it saw.
 
 use glam::{DMat3, DVec3};
-use roomway_geometry::{Arrange, Axis, parallel};
+use roomway_geometry::{Arrange, Axis, PoseMath, parallel};
 
 use super::Thumbnail;
 

@@ -1,7 +1,7 @@
 //! A frame shrunk to a few thousand points.
 
 use glam::DVec3;
-use roomway_geometry::Pose;
+use roomway_geometry::{Pose, PoseMath};
 
 use crate::{DepthFrame, MIN_DEPTH};
 

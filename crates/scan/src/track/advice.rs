@@ -26,28 +26,26 @@ pub enum Advice {
     GoBack,
 }
 
-impl Advice {
-    /// The advice, if any, after a frame was tracked.
-    pub fn after(frame: &DepthFrame, state: TrackingState, max_depth: f64) -> Option<Self> {
-        let (mut all, mut near, mut far, mut good) = (0.0, 0.0, 0.0, 0.0);
-        // An odd step does not keep to a few columns.
-        for &raw in frame.depth().iter().step_by((frame.depth().len() / PIXELS) | 1) {
-            all += 1.0;
-            match f64::from(raw) / frame.depth_scale() {
-                0.0 => {}
-                ..NEAR => near += 1.0,
-                depth if depth > max_depth => far += 1.0,
-                _ => good += 1.0,
-            }
+/// The advice, if any, after a frame was tracked.
+pub fn advise(frame: &DepthFrame, state: TrackingState, max_depth: f64) -> Option<Advice> {
+    let (mut all, mut near, mut far, mut good) = (0.0, 0.0, 0.0, 0.0);
+    // An odd step does not keep to a few columns.
+    for &raw in frame.depth().iter().step_by((frame.depth().len() / PIXELS) | 1) {
+        all += 1.0;
+        match f64::from(raw) / frame.depth_scale() {
+            0.0 => {}
+            ..NEAR => near += 1.0,
+            depth if depth > max_depth => far += 1.0,
+            _ => good += 1.0,
         }
-        if near > good + far || near + good < SCANT * all {
-            return Some(if far > near { Self::TooFar } else { Self::TooNear });
-        }
-        match state {
-            TrackingState::Tracking => None,
-            TrackingState::Degenerate => Some(Self::TooFlat),
-            TrackingState::Lost => Some(Self::GoBack),
-        }
+    }
+    if near > good + far || near + good < SCANT * all {
+        return Some(if far > near { Advice::TooFar } else { Advice::TooNear });
+    }
+    match state {
+        TrackingState::Tracking => None,
+        TrackingState::Degenerate => Some(Advice::TooFlat),
+        TrackingState::Lost => Some(Advice::GoBack),
     }
 }
 

@@ -1,7 +1,7 @@
 //! A volume for the frames that cannot be placed in the map yet, until its shape is recognised.
 
 use glam::{DQuat, DVec3};
-use roomway_geometry::Pose;
+use roomway_geometry::{Pose, PoseMath};
 
 use super::{Known, Located, Rejoined};
 use crate::{

@@ -4,6 +4,7 @@
 //! rest. The rim of a desk or a screen holds them where their faces cannot.
 
 use glam::{DMat3, IVec2, Vec2, Vec3, Vec3Swizzles};
+use roomway_geometry::PoseMath;
 
 use super::{
     kernel::{ALIKE, Placed, Sums, Tolerance},

@@ -1,6 +1,6 @@
 //! A camera that knows its own pose, but whose origin may jump.
 
-use roomway_geometry::Pose;
+use roomway_geometry::{Pose, PoseMath};
 
 use super::{
     Known, Located, Rejoined, Shot, TrackingState,

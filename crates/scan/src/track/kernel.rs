@@ -5,7 +5,7 @@
 
 use glam::{Mat3, Vec3};
 use multiversion::multiversion;
-use roomway_geometry::{Pose, parallel};
+use roomway_geometry::{Pose, PoseMath, parallel};
 
 use super::{
     shutter::Bending,

@@ -18,7 +18,7 @@ mod view;
 
 use roomway_geometry::{Mesh, Pose};
 
-pub use advice::Advice;
+pub use advice::{Advice, advise};
 use device::Device;
 use unaided::Unaided;
 pub use view::View;
@@ -28,7 +28,7 @@ use crate::{DepthFrame, Fusion, Skew, Volume};
 /// How far the poses that come with frames are believed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Poses {
+pub enum PoseTrust {
     /// They are used as they are. After a blackout they are checked, and realigned if they jumped.
     #[default]
     Given,
@@ -124,10 +124,10 @@ pub struct Tracker {
 
 impl Tracker {
     /// For a volume with these settings.
-    pub fn new(fusion: Fusion, poses: Poses) -> Self {
+    pub fn new(fusion: Fusion, poses: PoseTrust) -> Self {
         let camera = match poses {
-            Poses::Tracked => Camera::Unaided(Box::default()),
-            _ => Camera::Device(Box::new(Device::new(fusion, poses == Poses::Refined))),
+            PoseTrust::Tracked => Camera::Unaided(Box::default()),
+            _ => Camera::Device(Box::new(Device::new(fusion, poses == PoseTrust::Refined))),
         };
         Self { fusion, camera, frames: 0 }
     }

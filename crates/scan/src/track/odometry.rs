@@ -1,6 +1,6 @@
 //! Following a camera from frame to frame through one volume, by depth alone.
 
-use roomway_geometry::Pose;
+use roomway_geometry::{Pose, PoseMath};
 
 use super::{
     Located, TrackingState,

@@ -1,7 +1,7 @@
 //! Finding the camera again when ICP from the predicted pose is not convincing.
 
 use glam::{DQuat, DVec3};
-use roomway_geometry::{Arrange, Pose, parallel};
+use roomway_geometry::{Arrange, Pose, PoseMath, parallel};
 
 use super::{
     icp::{Fit, Icp, Reference},

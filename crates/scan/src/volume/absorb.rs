@@ -1,7 +1,7 @@
 //! Adding one volume to another whose voxels lie differently.
 
 use glam::{DVec3, IVec3};
-use roomway_geometry::{Arrange, Pose, parallel};
+use roomway_geometry::{Arrange, Pose, PoseMath, parallel};
 
 use super::{
     BLOCK_VOXELS, Block, BlockKey, Volume, Voxels,

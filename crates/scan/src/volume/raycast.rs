@@ -1,7 +1,7 @@
 //! The depth image that a camera would take of the fused surface.
 
 use glam::{DMat3, IVec3, Mat3, Vec3};
-use roomway_geometry::{Pose, parallel};
+use roomway_geometry::{Pose, PoseMath, parallel};
 
 use super::{
     Block, MIN_DEPTH, Volume,

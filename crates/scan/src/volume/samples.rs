@@ -1,7 +1,7 @@
 //! A frame reduced to what fusion needs. This reads no volume, so frames can be sampled in parallel.
 
 use glam::{DMat3, DVec3, IVec3, Vec3Swizzles};
-use roomway_geometry::{Pose, columns::Cells};
+use roomway_geometry::{Pose, PoseMath, columns::Cells};
 
 use super::{
     BlockKey, Fusion,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::{DQuat, DVec3, DVec4, IVec3};
-use roomway_geometry::{Pose, Random};
+use roomway_geometry::{Pose, PoseMath, Random};
 
 use super::{
     BLOCK_VOXELS, Block, Fusion, Samples, Volume, Voxels,

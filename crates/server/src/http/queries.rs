@@ -6,7 +6,7 @@ use axum::{
     body::Body,
     extract::{Path, State},
 };
-use roomway::{Algorithm, FlightOptions, Map, Navigator, Query};
+use roomway::{Algorithm, FlightOptions, Map, Query};
 use roomway_present::{Answer, rounded, shapes, without_nulls};
 use roomway_world::{
     Code, Refusal,
@@ -121,16 +121,10 @@ pub async fn overlay(State(hub): Shared, Path(room): Path<String>, body: Body) -
 impl Overlay {
     fn draw(&self, map: &Map) -> anyhow::Result<Vec<u8>> {
         let navigator = || map.navigator(&BodySpec { fly: false, ..self.body }.body());
-        let with_waypoints = |navigator: Navigator| match map.waypoints() {
-            Some(graph) => navigator.with_waypoints(graph),
-            None => Ok(navigator),
-        };
         let mesh = match self.what {
             What::Grid => shapes::grid(map, &navigator()?)?,
             What::Navmesh => shapes::navmesh(map, &navigator()?)?,
-            What::Waypoints => {
-                shapes::roadmap(map, &with_waypoints(navigator()?)?.waypoint_graph()?)?
-            }
+            What::Waypoints => shapes::roadmap(map, &navigator()?.waypoint_graph()?)?,
             What::Visibility => shapes::roadmap(map, &navigator()?.visibility_graph()?)?,
             What::Octree => return cubes(map),
         };

@@ -102,9 +102,9 @@ impl Planner {
 }
 
 impl TryFrom<String> for Planner {
-    type Error = String;
+    type Error = roomway::ParseError;
 
-    fn try_from(name: String) -> Result<Self, String> {
+    fn try_from(name: String) -> Result<Self, Self::Error> {
         name.parse().map(Self)
     }
 }

@@ -152,7 +152,7 @@ impl Compare {
             let query = entrant.query(scenarios[0][0], scenarios[0][1]);
             let objection = match navigator.prepare(&query).and_then(|_| navigator.find(&query)) {
                 Ok(route) => route.blocked().map(ToString::to_string),
-                Err(cause @ (QueryError::Unsupported { .. } | QueryError::Unusable(_))) => {
+                Err(cause @ (QueryError::Unsupported { .. } | QueryError::Unusable { .. })) => {
                     Some(cause.to_string())
                 }
                 Err(cause) => return Err(cause.into()),

@@ -12,7 +12,7 @@ use std::{
 use anyhow::{Result, ensure};
 use glam::DVec3;
 use rayon::prelude::*;
-use roomway::{Algorithm, Area, Map, Query, Route};
+use roomway::{Algorithm, AreaId, Map, Query, Route};
 use roomway_formats::InputKind;
 
 use crate::{
@@ -43,7 +43,7 @@ struct Setup {
     dimensions: usize,
     /// The time that the planner took to get ready.
     prepare: Duration,
-    costs: Vec<(Area, f64)>,
+    costs: Vec<(AreaId, f64)>,
 }
 
 fn area_cost(text: &str) -> Result<(String, f64), String> {
@@ -203,7 +203,7 @@ impl Path {
         view.zip(self.png.as_ref()).map_or(Ok(()), |(view, path)| view.save(path))
     }
 
-    fn query(&self, [from, to]: Ends, algorithm: Algorithm, costs: &[(Area, f64)]) -> Query {
+    fn query(&self, [from, to]: Ends, algorithm: Algorithm, costs: &[(AreaId, f64)]) -> Query {
         let query = Query::new(from, to)
             .algorithm(algorithm)
             .wall_cost(self.wall_cost)

@@ -12,7 +12,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
-use roomway::{Advice, Camera, Options, Tracker};
+use roomway::{Advice, Options, RealSense, Tracker};
 use serde_json::json;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
@@ -42,8 +42,8 @@ impl Scan {
         let mut tracker = Tracker::new(&options)?;
         // It is closed after saving, so that a fault in the SDK's closing cannot cost the scan.
         let mut camera = match &self.playback {
-            Some(path) => Camera::play(path, &options)?,
-            None => Camera::open(&options)?,
+            Some(path) => RealSense::play(path, &options)?,
+            None => RealSense::open(&options)?,
         };
         // The handlers stay, so a second Ctrl-C cannot cut the saving short.
         let stop = Arc::new(AtomicBool::new(false));
@@ -102,7 +102,7 @@ impl Scan {
     /// Tracks frames until the scan is stopped or the camera ends.
     fn follow(
         &self,
-        camera: &mut Camera,
+        camera: &mut RealSense,
         tracker: &mut Tracker,
         stop: &AtomicBool,
     ) -> Result<Tally> {
@@ -119,7 +119,7 @@ impl Scan {
                 }
             };
             if let Some(up) = camera.up().filter(|_| tally.fused == 0) {
-                tracker.set_gravity(up.map(|part| -part));
+                tracker.set_camera_up(up);
             }
             let tracked = tracker.track(&frame);
             tally.frames += 1;

@@ -26,9 +26,10 @@ pub fn replay(input: &Input) -> Result<(Map, Feed)> {
         let frames = (0..count).filter_map(move |number| match recording.frames().nth(number)? {
             Ok(frame) => {
                 // Where every frame was fused, times may repeat or be missing.
-                let by_time = || trajectory.iter().find(|(time, _)| *time == frame.time());
+                let by_time = || trajectory.iter().find(|found| found.time == frame.time());
                 let pose =
-                    if trajectory.len() == count { trajectory.get(number) } else { by_time() }?.1;
+                    if trajectory.len() == count { trajectory.get(number) } else { by_time() }?
+                        .pose;
                 Some(Ok((frame.with_pose(pose), true)))
             }
             Err(error) => Some(Err(error.into())),
@@ -44,15 +45,15 @@ pub fn replay(input: &Input) -> Result<(Map, Feed)> {
 pub fn camera(input: Option<&Input>) -> Result<(Map, Feed)> {
     use std::sync::{Arc, Mutex, PoisonError};
 
-    use roomway::{Camera, Options, Tracker};
+    use roomway::{Options, RealSense, Tracker};
 
     let options = input.map_or_else(Options::new, Input::options).colour(true);
     let map = LiveMap::new(&options.clone().up(roomway::Up::Axis(roomway::Axis::Y)))?.snapshot();
     // It stays open through resets: librealsense can corrupt the heap when a device that has only
     // just started is closed.
     let camera = Arc::new(Mutex::new(match input {
-        Some(input) => Camera::play(&input.path, &options)?,
-        None => Camera::open(&options)?,
+        Some(input) => RealSense::play(&input.path, &options)?,
+        None => RealSense::open(&options)?,
     }));
     let open = move || {
         let camera = Arc::clone(&camera);
@@ -62,7 +63,7 @@ pub fn camera(input: Option<&Input>) -> Result<(Map, Feed)> {
             let mut camera = camera.lock().unwrap_or_else(PoisonError::into_inner);
             let Some(frame) = camera.next_frame()? else { return Ok(None) };
             if let Some(up) = camera.up() {
-                tracker.set_gravity(up.map(|part| -part));
+                tracker.set_camera_up(up);
             }
             let tracked = tracker.track(&frame);
             if let Some(advice) = tracked.advice().filter(|&advice| advised != Some(advice)) {

@@ -13,7 +13,7 @@ mod picture;
 use std::path::Path;
 
 use glam::DVec3;
-use roomway_geometry::Pose;
+use roomway_geometry::{Pose, PoseMath};
 use roomway_scan::{ColourImage, DepthFrame, Intrinsics};
 
 use self::{

@@ -131,7 +131,7 @@ impl Replanner {
     }
 
     /// Moves the start. It fails, and changes nothing, unless the point is finite.
-    pub fn move_start(&mut self, from: [f64; 3]) -> Result<(), QueryError> {
+    pub fn set_start(&mut self, from: [f64; 3]) -> Result<(), QueryError> {
         check_point("start", from)?;
         if from != self.query.from {
             self.query.from = from;
@@ -145,7 +145,7 @@ impl Replanner {
     /// With another frame, cell, radius or set of costs, or if the goal
     /// snaps to another cell, the search begins afresh. It fails, and changes nothing, if the
     /// navigator has links, jumps or drops.
-    pub fn change_map(&mut self, navigator: &Navigator) -> Result<(), QueryError> {
+    pub fn set_navigator(&mut self, navigator: &Navigator) -> Result<(), QueryError> {
         let old_costs = std::mem::replace(&mut self.costs, costs(navigator, &self.query)?);
         let old = std::mem::replace(&mut self.navigator, navigator.clone());
         let setting = |of: &Navigator| (of.frame, of.columns.cell, of.passage.regions.fit);
