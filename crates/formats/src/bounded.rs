@@ -31,3 +31,21 @@ pub(crate) fn too_large(limit: u64) -> io::Error {
     let cause = format!("the data is larger than the limit of {} MiB", limit >> 20);
     io::Error::new(io::ErrorKind::FileTooLarge, cause)
 }
+
+/// Makes room in a list, with an error where growing it would end the process.
+pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> io::Result<()> {
+    // Doubling may fail where the exact amount still fits.
+    Ok(items.try_reserve(more).or_else(|_| items.try_reserve_exact(more))?)
+}
+
+/// Fails if memory is nearly used up, for a reader whose many small allocations cannot fail softly.
+/// It looks only now and then, as the count of bytes read goes from `before` to `after`.
+pub(crate) fn check_headroom(before: u64, after: u64) -> io::Result<()> {
+    const STRIDE: u64 = 4 << 20;
+    if before / STRIDE != after / STRIDE {
+        let mut spare = Vec::<u8>::new();
+        reserve(&mut spare, 10 * STRIDE as usize)?;
+        std::hint::black_box(spare);
+    }
+    Ok(())
+}

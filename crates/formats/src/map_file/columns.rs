@@ -7,7 +7,7 @@ use roomway_geometry::columns::{
 
 use super::bytes::{Reader, Result, Writer, require};
 
-pub fn write(out: &mut Writer, columns: &Columns) {
+pub fn write(out: &mut Writer<'_, '_>, columns: &Columns) {
     out.put(columns.tiles.len() as u32);
     for (key, tile) in columns.tiles.iter() {
         out.all([key.x, key.z]);
@@ -20,12 +20,16 @@ pub fn write(out: &mut Writer, columns: &Columns) {
     }
 }
 
-fn write_runs<T>(out: &mut Writer, runs: &Runs<T>, write: impl Fn(&mut Writer, &T)) {
+fn write_runs<T>(
+    out: &mut Writer<'_, '_>,
+    runs: &Runs<T>,
+    write: impl Fn(&mut Writer<'_, '_>, &T),
+) {
     out.all((0..TILE_CELLS).map(|cell| runs.at(cell).len() as u8));
     runs.all().iter().for_each(|run| write(out, run));
 }
 
-pub fn read(from: &mut Reader<'_>, cell: f64, scanned: bool) -> Result<Columns> {
+pub fn read(from: &mut Reader<'_, '_>) -> Result<Vec<(TileKey, ColumnTile)>> {
     let count: u32 = from.take()?;
     require(count as usize <= MAX_TILES, "there are too many tiles")?;
     let tiles = from.list(count, |from| {
@@ -41,15 +45,15 @@ pub fn read(from: &mut Reader<'_>, cell: f64, scanned: bool) -> Result<Columns> 
         Ok((TileKey { x, z }, ColumnTile { solids, free: read_runs(from, |_, free| Ok(free))? }))
     })?;
     require(tiles.is_sorted_by(|a, b| a.0 < b.0), "the tiles are out of order")?;
-    Ok(Columns::new(cell, scanned, tiles))
+    Ok(tiles)
 }
 
 fn read_runs<T: Copy>(
-    from: &mut Reader<'_>,
-    finish: impl Fn(&mut Reader<'_>, Interval) -> Result<T>,
+    from: &mut Reader<'_, '_>,
+    finish: impl Fn(&mut Reader<'_, '_>, Interval) -> Result<T>,
 ) -> Result<Runs<T>> {
     let (mut runs, mut column) = (RunsBuilder::default(), Vec::new());
-    for &count in from.bytes(TILE_CELLS as u64)? {
+    for count in from.piece::<TILE_CELLS>()? {
         require(usize::from(count) <= MAX_RUNS, "a column has too many runs")?;
         column.clear();
         let mut below = -MAX_HEIGHT - 1;

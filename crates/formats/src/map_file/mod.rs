@@ -1,20 +1,28 @@
 //! The `.rway` map file. `docs/map-file.md` describes every byte.
 
+mod blocks;
 mod bytes;
 mod columns;
 mod container;
 mod triangles;
 mod volume;
 
-use std::{borrow::Cow, path::Path, sync::Arc};
+use std::{
+    borrow::Cow,
+    fs::File,
+    io::{self, BufReader, Read, Write},
+    path::Path,
+    sync::Arc,
+};
 
 use glam::{DMat3, DVec3};
 use roomway_geometry::{Frame, Mesh, columns::Columns};
 use roomway_scan::Volume;
 
 use crate::{FileError, write_atomically};
-use bytes::{Reader, Writer, require};
-use container::Tag;
+use blocks::Tag;
+use bytes::{Fault, Reader, Writer, require};
+use container::Section;
 
 const FRAME: Tag = *b"FRAM";
 const COLUMNS: Tag = *b"COLS";
@@ -34,7 +42,7 @@ pub struct StoredMap<'a> {
     pub frame: Frame,
     /// The columns, which are the source of truth.
     pub columns: Columns,
-    /// The source triangles or points.
+    /// The source triangles or points, in the order of their ids.
     pub chunks: Vec<Chunk>,
     /// The fused volume, for a map made from depth frames.
     pub volume: Option<Cow<'a, Volume>>,
@@ -48,76 +56,85 @@ pub struct StoredMap<'a> {
 
 /// Writes a map, leaving any previous file whole if that fails.
 pub fn write_map(path: &Path, map: &StoredMap<'_>) -> Result<(), FileError> {
-    write_atomically(path, |out| out.write_all(&encode_map(map)))
+    write_atomically(path, |file| write(file, map))
 }
 
 /// The bytes of a map's file.
 pub fn encode_map(map: &StoredMap<'_>) -> Vec<u8> {
-    let mut sections = vec![
-        container::pack(FRAME, |out| write_frame(out, map)),
-        container::pack(COLUMNS, |out| columns::write(out, &map.columns)),
-        container::pack(TRIANGLES, |out| triangles::write(out, &map.chunks)),
+    let mut file = Vec::new();
+    write(&mut file, map).expect("writing to memory cannot fail");
+    file
+}
+
+fn write(file: &mut dyn Write, map: &StoredMap<'_>) -> io::Result<()> {
+    let sections: [(bool, Section<'_>); _] = [
+        (true, (FRAME, &|out| write_frame(out, map))),
+        (true, (COLUMNS, &|out| columns::write(out, &map.columns))),
+        (true, (TRIANGLES, &|out| triangles::write(out, &map.chunks))),
+        (
+            map.volume.is_some(),
+            (VOLUME, &|out| map.volume.iter().for_each(|it| volume::write(out, it))),
+        ),
+        (!map.kept.tiles.is_empty(), (KEPT, &|out| columns::write(out, &map.kept))),
+        (map.markup.is_some(), (MARKUP, &|out| write_text(out, map.markup.as_deref()))),
+        (map.waypoints.is_some(), (WAYPOINTS, &|out| write_text(out, map.waypoints.as_deref()))),
     ];
-    sections.extend(
-        map.volume.iter().map(|found| container::pack(VOLUME, |out| volume::write(out, found))),
-    );
-    if !map.kept.tiles.is_empty() {
-        sections.push(container::pack(KEPT, |out| columns::write(out, &map.kept)));
-    }
-    for (tag, text) in [(MARKUP, &map.markup), (WAYPOINTS, &map.waypoints)] {
-        sections
-            .extend(text.iter().map(|text| container::pack(tag, |out| out.bytes(text.as_bytes()))));
-    }
-    container::join(&sections)
+    let present = sections.into_iter().filter_map(|(present, section)| present.then_some(section));
+    container::write(file, &present.collect::<Vec<_>>())
 }
 
 /// Reads a map, and gives a warning for each section that this version does not know.
 pub fn read_map(path: &Path) -> Result<(StoredMap<'static>, Vec<String>), FileError> {
-    let file = std::fs::read(path).map_err(|error| FileError::io(path, &error))?;
-    decode_map(&file).map_err(|cause| FileError::new(path, cause))
+    let file = File::open(path).map_err(|error| FileError::io(path, &error))?;
+    read(&mut BufReader::new(file)).map_err(|cause| FileError::new(path, cause))
 }
 
 /// Like [`read_map`], from the bytes of a file.
-pub fn decode_map(file: &[u8]) -> Result<(StoredMap<'static>, Vec<String>), String> {
-    let sections = container::read(file)?;
-    let missing =
-        |tag: Tag| container::damaged(format!("it has no {} section", tag.escape_ascii()));
-    let (frame, cell, scanned) =
-        sections.decode(FRAME, read_frame)?.ok_or_else(|| missing(FRAME))?;
-    let columns = sections.decode(COLUMNS, |from| columns::read(from, cell, scanned))?;
-    let kept = sections.decode(KEPT, |from| columns::read(from, cell, true))?;
-    let text = |from: &mut Reader<'_>| {
-        String::from_utf8(from.rest().to_vec()).map_err(|_| "it is not UTF-8")
-    };
-    let map = StoredMap {
-        frame,
-        columns: columns.ok_or_else(|| missing(COLUMNS))?,
-        chunks: sections.decode(TRIANGLES, triangles::read)?.unwrap_or_default(),
-        volume: sections.decode(VOLUME, volume::read)?.map(Cow::Owned),
-        kept: kept.unwrap_or_else(|| Columns::new(cell, true, [])),
-        markup: sections.decode(MARKUP, text)?,
-        waypoints: sections.decode(WAYPOINTS, text)?,
-    };
-    let unknown = sections
-        .tags()
-        .filter(|tag| ![FRAME, COLUMNS, TRIANGLES, VOLUME, KEPT, MARKUP, WAYPOINTS].contains(tag));
-    let warnings = unknown.map(|tag| {
-        format!(
-            "section {} is unknown to this version: it is skipped, and would not be saved again",
-            tag.escape_ascii()
-        )
-    });
-    Ok((map, warnings.collect()))
+pub fn decode_map(mut file: &[u8]) -> Result<(StoredMap<'static>, Vec<String>), String> {
+    read(&mut file)
 }
 
-fn write_frame(out: &mut Writer, map: &StoredMap<'_>) {
+fn read(file: &mut dyn Read) -> Result<(StoredMap<'static>, Vec<String>), String> {
+    let (mut frame, mut tiles, mut volume, mut markup, mut waypoints) =
+        (None, None, None, None, None);
+    let (mut chunks, mut kept) = (Vec::new(), Vec::new());
+    let warnings = container::read(file, |tag, from| {
+        match tag {
+            FRAME => frame = Some(read_frame(from)?),
+            COLUMNS => tiles = Some(columns::read(from)?),
+            TRIANGLES => chunks = triangles::read(from)?,
+            VOLUME => volume = Some(Cow::Owned(volume::read(from)?)),
+            KEPT => kept = columns::read(from)?,
+            MARKUP => markup = Some(read_text(from)?),
+            WAYPOINTS => waypoints = Some(read_text(from)?),
+            _ => return Ok(false),
+        }
+        Ok(true)
+    })?;
+    let missing =
+        |tag: Tag| container::damaged(format!("it has no {} section", tag.escape_ascii()));
+    let (frame, cell, scanned) = frame.ok_or_else(|| missing(FRAME))?;
+    let columns = Columns::new(cell, scanned, tiles.ok_or_else(|| missing(COLUMNS))?);
+    let kept = Columns::new(cell, true, kept);
+    Ok((StoredMap { frame, columns, chunks, volume, kept, markup, waypoints }, warnings))
+}
+
+fn write_text(out: &mut Writer<'_, '_>, text: Option<&str>) {
+    out.bytes(text.unwrap_or_default().as_bytes());
+}
+
+fn read_text(from: &mut Reader<'_, '_>) -> bytes::Result<String> {
+    String::from_utf8(from.rest()?).map_err(|_| Fault::Damage("it is not UTF-8"))
+}
+
+fn write_frame(out: &mut Writer<'_, '_>, map: &StoredMap<'_>) {
     out.all(map.frame.axes.to_cols_array());
     out.all(map.frame.origin.to_array());
     out.put(map.columns.cell);
     out.put(u8::from(map.columns.scanned));
 }
 
-fn read_frame(from: &mut Reader<'_>) -> bytes::Result<(Frame, f64, bool)> {
+fn read_frame(from: &mut Reader<'_, '_>) -> bytes::Result<(Frame, f64, bool)> {
     let frame =
         Frame { axes: DMat3::from_cols_array(&from.array()?), origin: DVec3::from(from.array()?) };
     let square = (frame.axes.transpose() * frame.axes).abs_diff_eq(DMat3::IDENTITY, 1e-6);

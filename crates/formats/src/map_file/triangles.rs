@@ -7,7 +7,7 @@ use super::{
     bytes::{Reader, Result, Writer, require},
 };
 
-pub fn write(out: &mut Writer, chunks: &[Chunk]) {
+pub fn write(out: &mut Writer<'_, '_>, chunks: &[Chunk]) {
     out.put(chunks.len() as u32);
     for (id, mesh) in chunks {
         out.put(*id);
@@ -22,11 +22,13 @@ pub fn write(out: &mut Writer, chunks: &[Chunk]) {
     }
 }
 
-pub fn read(from: &mut Reader<'_>) -> Result<Vec<Chunk>> {
+pub fn read(from: &mut Reader<'_, '_>) -> Result<Vec<Chunk>> {
     let count = from.take()?;
+    let mut last = None;
     from.list(count, |from| {
         let (id, origin, [positions, colours, triangles]) =
             (from.take()?, from.array()?, from.array()?);
+        require(last.replace(id) < Some(id), "the chunks are out of order")?;
         require(origin.iter().all(|at: &f64| at.is_finite()), "an origin is not finite")?;
         require(colours == 0 || colours == positions, "colours and positions differ in number")?;
         let mesh = Mesh {

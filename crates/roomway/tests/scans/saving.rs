@@ -103,15 +103,26 @@ fn changed_or_added_byte_anywhere_is_an_error() {
     assert!(open(&bytes).unwrap_err().to_string().contains("follow its last section"));
 }
 
+/// A map with one more section before its own, written as the manual describes.
+fn with_section(whole: &[u8], tag: &[u8; 4]) -> Vec<u8> {
+    let count = u32::from_le_bytes(whole[12..16].try_into().unwrap());
+    let block = [&tag[..], &2u32.to_le_bytes(), &2u32.to_le_bytes(), b"hi"].concat();
+    let end = with_checksum(&[&block[..], &[0; 8]].concat());
+    [&header(1, count + 1), &with_checksum(&block), &end[block.len()..], &whole[HEADER..]].concat()
+}
+
 #[test]
 fn unknown_section_is_skipped_with_a_warning() {
     let whole = small_map();
-    let count = u32::from_le_bytes(whole[12..16].try_into().unwrap());
-    let section = [&b"NEWS"[..], &2u64.to_le_bytes(), &3u64.to_le_bytes(), b"\x20hi"].concat();
-    let map = open(&[&header(1, count + 1), &with_checksum(&section), &whole[HEADER..]].concat())
-        .unwrap();
-    assert!(map.report().warnings.concat().contains("NEWS"));
+    let map = open(&with_section(&whole, b"news")).unwrap();
+    assert!(map.report().warnings.concat().contains("news"));
     assert_eq!(bytes_of(&map), whole);
+}
+
+#[test]
+fn unknown_section_that_is_required_asks_for_a_newer_version() {
+    let message = open(&with_section(&small_map(), b"NEWS")).unwrap_err().to_string();
+    assert!(message.contains("section NEWS") && message.contains("newer"), "{message}");
 }
 
 #[test]
