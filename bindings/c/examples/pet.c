@@ -38,7 +38,7 @@ static bool tick(RwLive *live, RwMap *map, RwCrowd *crowd) {
 
     RwEvent events[16];
     size_t count;
-    check(rw_crowd_poll_events(crowd, events, 16, &count));
+    check(rw_crowd_poll_events(crowd, events, 16, sizeof *events, &count));
     bool arrived = false;
     for (size_t i = 0; i < count; i++) {
         arrived |= events[i].kind == RW_EVENT_KIND_ARRIVED;

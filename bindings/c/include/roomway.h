@@ -29,7 +29,7 @@
 #define RW_OPTIONS_SCANNED 1
 
 // The body is a sphere that flies, of which only the radius counts.
-#define RW_BODY_FLIES 1
+#define RW_BODY_FLY 1
 
 // A blocked route comes with a path that gets as near to the goal as it can.
 #define RW_QUERY_PARTIAL 1
@@ -230,6 +230,8 @@ typedef struct {
     double arrival_radius;
     // An `RwAlgorithm`.
     uint32_t algorithm;
+    // Must be zero.
+    uint32_t reserved;
 } RwAgent;
 
 // A point or a direction.
@@ -278,6 +280,8 @@ typedef struct {
     uint32_t size;
     // `RW_OPTIONS_` flags.
     uint32_t flags;
+    // Links and area types, as the JSON of a markup file; or null.
+    const char *markup;
     // The side of a cell; by default 0.05, or coarser for a large level.
     double cell;
     // The side of a voxel in fusion; by default the cell's.
@@ -286,10 +290,10 @@ typedef struct {
     double max_depth;
     // The metres in one unit of a mesh or a file.
     double unit;
-    // Links and area types, as the JSON of a markup file; or null.
-    const char *markup;
     // An `RwUp`.
     uint32_t up;
+    // Must be zero.
+    uint32_t reserved;
 } RwOptions;
 
 // A depth image, its camera and that camera's pose.
@@ -321,6 +325,8 @@ typedef struct {
     uint32_t mask_height;
     // An `RwDepth`.
     uint32_t depth;
+    // Must be zero.
+    uint32_t reserved;
 } RwFrame;
 
 // Triangles, which may face either way; without any, a point cloud.
@@ -371,6 +377,8 @@ typedef struct {
     double cost;
     // An `RwLinkKind`.
     uint32_t kind;
+    // Must be zero.
+    uint32_t reserved;
 } RwLink;
 
 // The caller's buffers for a mesh, and the counts that a call sets.
@@ -405,6 +413,8 @@ typedef struct {
     uint64_t budget;
     // An `RwAlgorithm`.
     uint32_t algorithm;
+    // Must be zero.
+    uint32_t reserved;
 } RwQuery;
 
 // A part of a path that follows a link.
@@ -428,6 +438,8 @@ typedef struct {
     size_t point_capacity;
     RwLinkStep *links;
     size_t link_capacity;
+    // `sizeof(RwLinkStep)`, if there is room for any links.
+    size_t link_stride;
     // At least two, or none if there is no path, whole or partial.
     size_t point_count;
     size_t link_count;
@@ -485,8 +497,12 @@ RwStatus rw_crowd_set_position(RwCrowd *crowd, RwAgentId id, RwVec3 position);
 RwStatus rw_crowd_step(RwCrowd *crowd, double seconds);
 
 // Takes up to `capacity` events, the oldest first. The rest wait, but a step keeps only the latest
-// 65,536 from before it.
-RwStatus rw_crowd_poll_events(RwCrowd *crowd, RwEvent *events, size_t capacity, size_t *count);
+// 65,536 from before it. `stride` is `sizeof(RwEvent)`.
+RwStatus rw_crowd_poll_events(RwCrowd *crowd,
+                              RwEvent *events,
+                              size_t capacity,
+                              size_t stride,
+                              size_t *count);
 
 // An agent as the last step left it.
 RwStatus rw_crowd_agent(const RwCrowd *crowd, RwAgentId id, RwAgentState *state);

@@ -3,7 +3,7 @@
 use roomway::{Agent, AgentEvent, AgentEventKind, AgentState, AgentStatus, Body};
 
 use crate::{
-    memory::sized,
+    sized::{check_unset, sized},
     status::Result,
     values::{Defaults, RwLinkKind, RwVec3, algorithm, choose},
 };
@@ -42,6 +42,8 @@ pub struct RwAgent {
     pub arrival_radius: f64,
     /// An `RwAlgorithm`.
     pub algorithm: u32,
+    /// Must be zero.
+    pub reserved: u32,
 }
 
 /// What an agent is doing. Later versions may add values.
@@ -111,6 +113,7 @@ pub(crate) unsafe fn read(given: *const RwAgent, body: Body) -> Result<Agent> {
         return Ok(Agent::new(body));
     }
     let given = unsafe { sized("agent", given) }?;
+    check_unset("agent", &[given.reserved])?;
     let in_order = [RwControl::Crowd, RwControl::External, RwControl::Person];
     let agent = match choose("RwControl", given.control, &in_order)? {
         RwControl::Crowd => Agent::new(body),

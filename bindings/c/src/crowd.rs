@@ -8,8 +8,9 @@ use crate::{
     agent::{self, RwAgent, RwAgentId, RwAgentState, RwEvent},
     handles::Table,
     map::{self, RwMap},
-    memory::{Buffer, handle_output, output, sized_mut},
+    memory::{Buffer, handle_output, output},
     route::{RwBody, read_body},
+    sized::fill_sized,
     status::{Result, RwStatus, guard},
     values::RwVec3,
 };
@@ -132,16 +133,18 @@ pub extern "C" fn rw_crowd_step(crowd: *mut RwCrowd, seconds: f64) -> RwStatus {
 }
 
 /// Takes up to `capacity` events, the oldest first. The rest wait, but a step keeps only the latest
-/// 65,536 from before it.
+/// 65,536 from before it. `stride` is `sizeof(RwEvent)`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rw_crowd_poll_events(
     crowd: *mut RwCrowd,
     events: *mut RwEvent,
     capacity: usize,
+    stride: usize,
     count: *mut usize,
 ) -> RwStatus {
     call(crowd, |crowd| unsafe {
-        let (count, events) = (output("count", count)?, Buffer::new("events", events, capacity)?);
+        let count = output("count", count)?;
+        let events = Buffer::strided("events", events, capacity, stride)?;
         count.write(events.take(std::iter::from_fn(|| crowd.events.pop_front())));
         Ok(())
     })
@@ -154,9 +157,11 @@ pub unsafe extern "C" fn rw_crowd_agent(
     id: RwAgentId,
     state: *mut RwAgentState,
 ) -> RwStatus {
-    call(crowd, |crowd| {
-        unsafe { sized_mut("state", state) }?.fill(crowd.agents.agent(AgentId::from_bits(id))?);
-        Ok(())
+    call(crowd, |crowd| unsafe {
+        fill_sized("state", state, |state| {
+            state.fill(crowd.agents.agent(AgentId::from_bits(id))?);
+            Ok(())
+        })
     })
 }
 

@@ -5,7 +5,8 @@ use std::ffi::c_void;
 use roomway::{DepthFrame, DepthValues, Intrinsics, Pose};
 
 use crate::{
-    memory::{array, optional, sized},
+    memory::{array, optional},
+    sized::{check_unset, sized},
     status::{Result, invalid},
     values::{RwVec3, choose, flags},
 };
@@ -59,10 +60,13 @@ pub struct RwFrame {
     pub mask_height: u32,
     /// An `RwDepth`.
     pub depth: u32,
+    /// Must be zero.
+    pub reserved: u32,
 }
 
 pub(crate) unsafe fn read(given: *const RwFrame) -> Result<DepthFrame> {
     let given = unsafe { sized("frame", given) }?;
+    check_unset("frame", &[given.reserved])?;
     let [opengl, bottom_up] =
         flags("frame", given.flags, [RW_FRAME_OPENGL_AXES, RW_FRAME_BOTTOM_UP])?;
     let pose = Pose::new(given.position.into(), given.rotation)?;

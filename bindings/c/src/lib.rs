@@ -19,5 +19,6 @@ pub mod mesh;
 pub mod obstacle;
 pub mod options;
 pub mod route;
+mod sized;
 pub mod status;
 pub mod values;

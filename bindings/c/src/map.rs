@@ -6,9 +6,10 @@ use roomway::Map;
 
 use crate::{
     handles::Table,
-    memory::{Buffer, array, handle_output, output, sized_mut, text},
+    memory::{Buffer, array, handle_output, output, text},
     mesh::{self, RwMesh, RwMeshBuffer},
     options::{self, RwOptions},
+    sized::fill_sized,
     status::{Result, RwStatus, guard},
     values::RwVec3,
 };
@@ -123,7 +124,7 @@ pub unsafe extern "C" fn rw_map_up(map: *const RwMap, up: *mut RwVec3) -> RwStat
 /// The scanned or loaded geometry, in one piece.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rw_map_mesh(map: *const RwMap, mesh: *mut RwMeshBuffer) -> RwStatus {
-    guard(|| unsafe { sized_mut("mesh", mesh)?.fill(&get(map)?.mesh()) })
+    guard(|| unsafe { fill_sized("mesh", mesh, |mesh| mesh.fill(&get(map)?.mesh())) })
 }
 
 /// The ids of the pieces of that geometry, sorted. Those of a scan are 2^52 or more.
@@ -148,5 +149,7 @@ pub unsafe extern "C" fn rw_map_chunk(
     id: u64,
     mesh: *mut RwMeshBuffer,
 ) -> RwStatus {
-    guard(|| unsafe { sized_mut("mesh", mesh)?.fill(&get(map)?.chunk(id).unwrap_or_default()) })
+    guard(|| unsafe {
+        fill_sized("mesh", mesh, |mesh| mesh.fill(&get(map)?.chunk(id).unwrap_or_default()))
+    })
 }

@@ -1,15 +1,18 @@
-//! Checked access to the caller's memory. Every pointer is read or written here.
+//! Checked access to the caller's memory. Every pointer is read or written here, or in `sized`.
 
 use std::{
-    any::type_name,
     ffi::{CStr, c_char},
+    marker::PhantomData,
     mem::MaybeUninit,
 };
 
-use crate::status::{Result, RwStatus, invalid};
+use crate::{
+    sized::{Growing, check_size},
+    status::{Result, RwStatus, invalid},
+};
 
 /// Fails unless a pointer could be to `count` values.
-fn check<T>(name: &str, pointer: *const T, count: usize) -> Result {
+pub fn check<T>(name: &str, pointer: *const T, count: usize) -> Result {
     if pointer.is_null() {
         Err(invalid(format!("`{name}` is null")))
     } else if !pointer.is_aligned() {
@@ -46,25 +49,6 @@ pub unsafe fn text<'a>(name: &str, pointer: *const c_char) -> Result<&'a str> {
     text.map_err(|cause| invalid(format!("`{name}` is not UTF-8: {cause}")))
 }
 
-/// A struct that begins with its size. Nothing after that is read until it is known to be there.
-pub unsafe fn sized<'a, T>(name: &str, pointer: *const T) -> Result<&'a T> {
-    check(name, pointer, 1)?;
-    let (found, due) = (unsafe { pointer.cast::<u32>().read() }, size_of::<T>());
-    if found as usize != due {
-        let kind = type_name::<T>().rsplit("::").next().unwrap_or_default();
-        return Err(invalid(format!(
-            "the size of `{name}` is {found}, not {due}; set it to sizeof({kind}), and use a \
-             library that is as new as the header"
-        )));
-    }
-    Ok(unsafe { &*pointer })
-}
-
-/// Like [`sized`], for a struct that the call fills in.
-pub unsafe fn sized_mut<'a, T>(name: &str, pointer: *mut T) -> Result<&'a mut T> {
-    unsafe { sized(name, pointer).map(|_| &mut *pointer) }
-}
-
 /// A place for a result. It is taken before any work, so that a null one changes nothing.
 pub unsafe fn output<'a, T>(name: &str, pointer: *mut T) -> Result<&'a mut MaybeUninit<T>> {
     check(name, pointer, 1)?;
@@ -80,23 +64,54 @@ pub unsafe fn handle_output<'a, T>(name: &str, pointer: *mut *mut T) -> Result<&
 pub struct Buffer<'a, T> {
     name: &'static str,
     /// Nothing if only the count is wanted.
-    places: Option<&'a mut [MaybeUninit<T>]>,
+    bytes: Option<&'a mut [MaybeUninit<u8>]>,
+    /// The bytes from one item to the next.
+    stride: usize,
+    items: PhantomData<T>,
 }
 
 impl<T> Buffer<'_, T> {
     pub unsafe fn new(name: &'static str, pointer: *mut T, capacity: usize) -> Result<Self> {
+        unsafe { Self::spaced(name, pointer, capacity, size_of::<T>()) }
+    }
+
+    /// For structs that are `stride` bytes long in the caller's header.
+    pub unsafe fn strided(
+        name: &'static str,
+        pointer: *mut T,
+        capacity: usize,
+        stride: usize,
+    ) -> Result<Self>
+    where
+        T: Growing,
+    {
+        if capacity == 0 {
+            return unsafe { Self::new(name, pointer, 0) };
+        }
+        check_size::<T>("stride", name, stride)?;
+        unsafe { Self::spaced(name, pointer, capacity, stride) }
+    }
+
+    unsafe fn spaced(
+        name: &'static str,
+        pointer: *mut T,
+        capacity: usize,
+        stride: usize,
+    ) -> Result<Self> {
         if pointer.is_null() && capacity == 0 {
-            return Ok(Self { name, places: None });
+            return Ok(Self { name, bytes: None, stride, items: PhantomData });
         }
         check(name, pointer, capacity)?;
-        let places = unsafe { std::slice::from_raw_parts_mut(pointer.cast(), capacity) };
-        Ok(Self { name, places: Some(places) })
+        let length = capacity.saturating_mul(stride);
+        check(name, pointer.cast::<u8>(), length)?;
+        let bytes = Some(unsafe { std::slice::from_raw_parts_mut(pointer.cast(), length) });
+        Ok(Self { name, bytes, stride, items: PhantomData })
     }
 
     /// Writes all of the items or none, and their count in either case.
     pub fn fill(self, items: impl ExactSizeIterator<Item = T>, count: &mut usize) -> Result {
         *count = items.len();
-        match self.places.as_ref().map(|places| places.len()) {
+        match self.bytes.as_ref().map(|bytes| bytes.len() / self.stride) {
             Some(capacity) if capacity < *count => Err(RwStatus::BufferTooSmall
                 .because(format!("`{}` holds {capacity}, and {count} are needed", self.name))),
             _ => {
@@ -108,9 +123,13 @@ impl<T> Buffer<'_, T> {
 
     /// Takes only as many items as fit, and gives that number.
     pub fn take(self, items: impl Iterator<Item = T>) -> usize {
-        let places = self.places.into_iter().flatten();
+        let places = self.bytes.unwrap_or_default().chunks_exact_mut(self.stride);
         places.zip(items).fold(0, |count, (place, item)| {
-            place.write(item);
+            let (known, unknown) = place.split_at_mut(size_of::<T>().min(self.stride));
+            known.copy_from_slice(unsafe {
+                std::slice::from_raw_parts((&raw const item).cast(), known.len())
+            });
+            unknown.fill(MaybeUninit::new(0));
             count + 1
         })
     }

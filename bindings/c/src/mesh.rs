@@ -3,7 +3,8 @@
 use roomway::Mesh;
 
 use crate::{
-    memory::{Buffer, array, sized},
+    memory::{Buffer, array},
+    sized::sized,
     status::{Result, invalid},
 };
 

@@ -3,7 +3,7 @@
 use roomway::{Link, Obstacle};
 
 use crate::{
-    memory::sized,
+    sized::{check_unset, sized},
     status::Result,
     values::{Defaults, RwVec3, choose, flags, link_kind},
 };
@@ -57,10 +57,12 @@ pub struct RwLink {
     pub cost: f64,
     /// An `RwLinkKind`.
     pub kind: u32,
+    /// Must be zero.
+    pub reserved: u32,
 }
 
 pub(crate) unsafe fn read(given: *const RwObstacle) -> Result<Obstacle> {
-    let &RwObstacle { shape, position, height, radius, length, width, degrees, .. } =
+    let RwObstacle { shape, position, height, radius, length, width, degrees, .. } =
         unsafe { sized("obstacle", given) }?;
     Ok(match choose("RwShape", shape, &[RwShape::Box, RwShape::Cylinder])? {
         RwShape::Box => Obstacle::cuboid(position.into(), [length, height, width], degrees),
@@ -70,6 +72,7 @@ pub(crate) unsafe fn read(given: *const RwObstacle) -> Result<Obstacle> {
 
 pub(crate) unsafe fn read_link(given: *const RwLink) -> Result<Link> {
     let given = unsafe { sized("link", given) }?;
+    check_unset("link", &[given.reserved])?;
     let [two_way] = flags("link", given.flags, [RW_LINK_TWO_WAY])?;
     let link = Link::new(link_kind(given.kind)?, given.from.into(), given.to.into());
     Ok(link.two_way(two_way).unless_zero(given.cost, Link::cost))

@@ -5,7 +5,8 @@ use std::ffi::c_char;
 use roomway::{Axis, Options, Up};
 
 use crate::{
-    memory::{sized, text},
+    memory::text,
+    sized::{check_unset, sized},
     status::Result,
     values::{Defaults, choose, flags},
 };
@@ -36,6 +37,8 @@ pub struct RwOptions {
     pub size: u32,
     /// `RW_OPTIONS_` flags.
     pub flags: u32,
+    /// Links and area types, as the JSON of a markup file; or null.
+    pub markup: *const c_char,
     /// The side of a cell; by default 0.05, or coarser for a large level.
     pub cell: f64,
     /// The side of a voxel in fusion; by default the cell's.
@@ -44,10 +47,10 @@ pub struct RwOptions {
     pub max_depth: f64,
     /// The metres in one unit of a mesh or a file.
     pub unit: f64,
-    /// Links and area types, as the JSON of a markup file; or null.
-    pub markup: *const c_char,
     /// An `RwUp`.
     pub up: u32,
+    /// Must be zero.
+    pub reserved: u32,
 }
 
 pub(crate) unsafe fn read(given: *const RwOptions) -> Result<Options> {
@@ -55,6 +58,7 @@ pub(crate) unsafe fn read(given: *const RwOptions) -> Result<Options> {
         return Ok(Options::new());
     }
     let given = unsafe { sized("options", given) }?;
+    check_unset("options", &[given.reserved])?;
     let [scanned] = flags("options", given.flags, [RW_OPTIONS_SCANNED])?;
     let mut options = Options::new()
         .scanned(scanned)

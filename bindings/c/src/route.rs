@@ -6,13 +6,14 @@ use roomway::{Body, LinkStep, Path, PlaceQuery, Query, Reason, ReasonKind, Route
 
 use crate::{
     map::{self, RwMap},
-    memory::{Buffer, optional, output, sized, sized_mut},
+    memory::{Buffer, optional, output},
+    sized::{check_unset, fill_sized, sized},
     status::{Result, RwStatus, guard},
     values::{Defaults, RwLinkKind, RwVec3, algorithm, flags},
 };
 
 /// The body is a sphere that flies, of which only the radius counts.
-pub const RW_BODY_FLIES: u32 = 1;
+pub const RW_BODY_FLY: u32 = 1;
 /// A blocked route comes with a path that gets as near to the goal as it can.
 pub const RW_QUERY_PARTIAL: u32 = 1;
 /// No search is spent on why a goal cannot be reached.
@@ -60,6 +61,8 @@ pub struct RwQuery {
     pub budget: u64,
     /// An `RwAlgorithm`.
     pub algorithm: u32,
+    /// Must be zero.
+    pub reserved: u32,
 }
 
 /// What stops a body. Later versions may add values.
@@ -111,6 +114,8 @@ pub struct RwRoute {
     pub point_capacity: usize,
     pub links: *mut RwLinkStep,
     pub link_capacity: usize,
+    /// `sizeof(RwLinkStep)`, if there is room for any links.
+    pub link_stride: usize,
     /// At least two, or none if there is no path, whole or partial.
     pub point_count: usize,
     pub link_count: usize,
@@ -128,7 +133,7 @@ pub struct RwRoute {
 
 pub(crate) unsafe fn read_body(given: *const RwBody) -> Result<Body> {
     let given = unsafe { sized("body", given) }?;
-    let [flies] = flags("body", given.flags, [RW_BODY_FLIES])?;
+    let [flies] = flags("body", given.flags, [RW_BODY_FLY])?;
     let body = if flies { Body::flyer() } else { Body::walker() }
         .unless_zero(given.radius, Body::radius)
         .unless_zero(given.height, Body::height)
@@ -143,6 +148,7 @@ pub(crate) unsafe fn read_body(given: *const RwBody) -> Result<Body> {
 
 unsafe fn read_query(given: *const RwQuery) -> Result<Query> {
     let given = unsafe { sized("query", given) }?;
+    check_unset("query", &[given.reserved])?;
     let [partial, unexplained] =
         flags("query", given.flags, [RW_QUERY_PARTIAL, RW_QUERY_UNEXPLAINED])?;
     let query = Query::new(given.from.into(), given.to.into())
@@ -157,7 +163,8 @@ unsafe fn read_query(given: *const RwQuery) -> Result<Query> {
 impl RwRoute {
     unsafe fn fill(&mut self, route: &Route) -> Result {
         let points = unsafe { Buffer::new("points", self.points, self.point_capacity) }?;
-        let links = unsafe { Buffer::new("links", self.links, self.link_capacity) }?;
+        let links =
+            unsafe { Buffer::strided("links", self.links, self.link_capacity, self.link_stride) }?;
         self.explain(route.blocked());
         let path = route.found().or_else(|| route.blocked()?.partial());
         self.length = path.map_or(0.0, Path::length);
@@ -202,8 +209,9 @@ pub unsafe extern "C" fn rw_map_find(
     route: *mut RwRoute,
 ) -> RwStatus {
     guard(|| unsafe {
-        let route = sized_mut("route", route)?;
-        route.fill(&map::get(map)?.find(&read_body(body)?, &read_query(query)?)?)
+        fill_sized("route", route, |route| {
+            route.fill(&map::get(map)?.find(&read_body(body)?, &read_query(query)?)?)
+        })
     })
 }
 

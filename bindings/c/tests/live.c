@@ -130,7 +130,7 @@ static void agent_takes_a_link_past_an_obstacle(void) {
     RwRoute route = route_now(live, map, query);
     EXPECT(route.reason != RW_REASON_NONE && route.length > 0.6 && route.length < 0.9);
 
-    RwLink portal = {sizeof portal, 0, {1, 0, 1}, {2, 0, 1}, 0, RW_LINK_KIND_TELEPORT};
+    RwLink portal = {sizeof portal, 0, {1, 0, 1}, {2, 0, 1}, 0, RW_LINK_KIND_TELEPORT, 0};
     OK(rw_live_set_link(live, 1, &portal));
     EXPECT(route_now(live, map, query).link_count == 1);
     RwCrowd *crowd;
@@ -141,11 +141,23 @@ static void agent_takes_a_link_past_an_obstacle(void) {
     for (int step = 0; step < 100; step++) {
         OK(rw_crowd_step(crowd, 0.05));
     }
-    RwEvent events[4];
+    // As a newer header would have them.
+    struct {
+        RwEvent known;
+        uint64_t added;
+    } events[4] = {{.added = 7}, {.added = 7}};
     size_t count;
-    OK(rw_crowd_poll_events(crowd, events, 4, &count));
-    EXPECT(count == 2 && events[0].agent == cat && events[0].link == RW_LINK_KIND_TELEPORT);
-    EXPECT(fabs(events[0].to.x - 2) < 0.05 && events[1].kind == RW_EVENT_KIND_ARRIVED);
+    OK(rw_crowd_poll_events(crowd, &events[0].known, 4, sizeof *events, &count));
+    EXPECT(count == 2 && events[0].added == 0 && events[1].added == 0);
+    EXPECT(events[0].known.agent == cat && events[0].known.link == RW_LINK_KIND_TELEPORT);
+    EXPECT(fabs(events[0].known.to.x - 2) < 0.05 && events[1].known.kind == RW_EVENT_KIND_ARRIVED);
+
+    RwLinkStep step;
+    route = (RwRoute){.size = sizeof route, .links = &step, .link_capacity = 1};
+    INVALID(rw_map_find(map, &CAT, &query, &route), "sizeof(RwLinkStep)");
+    route.link_stride = sizeof step;
+    OK(rw_map_find(map, &CAT, &query, &route));
+    EXPECT(step.kind == RW_LINK_KIND_TELEPORT && step.to == step.from + 1);
 
     OK(rw_live_remove_link(live, 1));
     EXPECT(route_now(live, map, query).reason != RW_REASON_NONE);

@@ -43,7 +43,7 @@ static void null_pointers(RwMap *map, RwLive *live, RwCrowd *crowd) {
     INVALID(rw_live_snapshot(live, NULL), "`map` is null");
     INVALID(rw_live_save(live, NULL), "`path` is null");
     INVALID(rw_crowd_add(crowd, &BODY, NULL, MIDDLE, NULL), "`id` is null");
-    INVALID(rw_crowd_poll_events(crowd, NULL, 1, &count), "`events` is null");
+    INVALID(rw_crowd_poll_events(crowd, NULL, 1, sizeof(RwEvent), &count), "`events` is null");
     INVALID(rw_crowd_agent(crowd, 1, NULL), "`state` is null");
     FAILS(rw_map_find(NULL, &BODY, &query, &route), INVALID_HANDLE, "the map is null");
     FAILS(rw_live_flush(NULL), INVALID_HANDLE, "the live map is null");
@@ -52,7 +52,7 @@ static void null_pointers(RwMap *map, RwLive *live, RwCrowd *crowd) {
 }
 
 // The struct is on the heap and ends after its size, so valgrind sees any read past that.
-static void short_structs(RwMap *map, RwLive *live, RwCrowd *crowd) {
+static void structs_of_other_sizes(RwMap *map, RwLive *live, RwCrowd *crowd) {
     void *stub = malloc(sizeof(uint32_t));
     EXPECT(stub != NULL);
     *(uint32_t *)stub = sizeof(uint32_t);
@@ -71,9 +71,22 @@ static void short_structs(RwMap *map, RwLive *live, RwCrowd *crowd) {
     INVALID(rw_live_set_link(live, 1, stub), "sizeof(RwLink)");
     INVALID(rw_crowd_add(crowd, &BODY, stub, MIDDLE, &id), "sizeof(RwAgent)");
     INVALID(rw_crowd_agent(crowd, 1, stub), "sizeof(RwAgentState)");
-    query.size += 8;
-    INVALID(rw_map_find(map, &BODY, &query, &route), "as new as the header");
+    size_t count;
+    INVALID(rw_crowd_poll_events(crowd, stub, 1, 4, &count), "sizeof(RwEvent)");
     free(stub);
+
+    // A newer header's struct will do, while it asks for nothing new.
+    struct {
+        RwQuery known;
+        double added;
+    } newer = {query, 0};
+    newer.known.size = sizeof newer;
+    OK(rw_map_find(map, &BODY, &newer.known, &route));
+    EXPECT(route.point_count == 2);
+    newer.added = 1;
+    INVALID(rw_map_find(map, &BODY, &newer.known, &route), "as new as the header");
+    query.reserved = 1;
+    INVALID(rw_map_find(map, &BODY, &query, &route), "as new as the header");
 }
 
 static void bad_maps(void) {
@@ -91,6 +104,7 @@ static void bad_maps(void) {
     WITH(options, up, 99, BUILD("99 is not a value of RwUp"));
     WITH(options, flags, 6, BUILD("unknown flags 0x6"));
     WITH(options, markup, "{", BUILD("markup"));
+    WITH(options, markup, "\xef\xbb\xbf# A comment\r\n{\"LNKS\": []}", BUILD("mean `links`?"));
     INVALID(rw_map_from_bytes((const uint8_t *)"junk", 4, &map), "");
     INVALID(rw_map_from_bytes((const uint8_t *)"junk", SIZE_MAX, &map), "no memory holds");
     INVALID(rw_map_open("\xff.obj", NULL, &map), "not UTF-8");
@@ -191,7 +205,7 @@ int main(void) {
     EXPECT(rw_open_handles() == 3);
 
     null_pointers(map, live, crowd);
-    short_structs(map, live, crowd);
+    structs_of_other_sizes(map, live, crowd);
     bad_maps();
     bad_queries(map);
     bad_edits(live);

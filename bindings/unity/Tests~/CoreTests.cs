@@ -45,7 +45,7 @@ static class CoreTests
             {
                 foreach (string[] words in cases)
                 {
-                    var body = new Body { Radius = Number(words[1]), Height = Number(words[2]), Jump = Number(words[3]), Flies = words[4] == "1" };
+                    var body = new Body { Radius = Number(words[1]), Height = Number(words[2]), Jump = Number(words[3]), Fly = words[4] == "1" };
                     map.Find(body, Point(words, 5), Point(words, 8), route);
                     Expect((route.Found ? "found" : route.Reason.ToString().ToLowerInvariant()) == words[11].Replace("_", ""), words[0]);
                     Expect(route.Points.Length == int.Parse(words[12]) && route.Links.Length == (words[0] == "jump" ? 1 : 0), words[0]);

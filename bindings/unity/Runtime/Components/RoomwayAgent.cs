@@ -25,7 +25,7 @@ namespace Roomway
         public float jumpHeight;
         public float dropHeight;
         [Tooltip("A flier is a sphere, and its position is its centre.")]
-        public bool flies;
+        public bool fly;
         [Tooltip("A real person, such as the camera's wearer: the transform moves the agent, and others keep clear.")]
         public bool isPerson;
         [Tooltip("How far the transform is above the feet.")]
@@ -73,7 +73,7 @@ namespace Roomway
         public Body body => new Body
         {
             Radius = radius, Height = height, Climb = climbShare * height, Slope = maxSlope,
-            Jump = jumpHeight, Drop = dropHeight, Flies = flies,
+            Jump = jumpHeight, Drop = dropHeight, Fly = fly,
         };
 
         public AgentStatus status => !Joined ? AgentStatus.Stranded : arrived ? AgentStatus.Arrived : state.Status;
@@ -120,7 +120,7 @@ namespace Roomway
 
         Vector3 Feet => (isPerson ? transform.position : nextPosition) - Vector3.up * baseOffset;
 
-        (float, float, float, float, float, float, (bool, bool)) BodyNow => (radius, height, climbShare, maxSlope, jumpHeight, dropHeight, (flies, isPerson));
+        (float, float, float, float, float, float, (bool, bool)) BodyNow => (radius, height, climbShare, maxSlope, jumpHeight, dropHeight, (fly, isPerson));
 
         (float, float, float) SteeringNow => (acceleration, angularSpeed, stoppingDistance);
 

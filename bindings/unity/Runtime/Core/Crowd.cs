@@ -57,7 +57,7 @@ namespace Roomway
         public bool TryTakeEvent(out AgentEvent happened)
         {
             var taken = default(RwEvent);
-            Native.rw_crowd_poll_events(handle, &taken, (UIntPtr)1, out UIntPtr count).Check();
+            Native.rw_crowd_poll_events(handle, &taken, (UIntPtr)1, (UIntPtr)sizeof(RwEvent), out UIntPtr count).Check();
             happened = new AgentEvent(taken);
             return count != UIntPtr.Zero;
         }

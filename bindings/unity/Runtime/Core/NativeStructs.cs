@@ -38,9 +38,9 @@ namespace Roomway
     internal unsafe struct RwOptions
     {
         public uint Size, Flags;
-        public double Cell, Voxel, MaxDepth, Unit;
         public byte* Markup;
-        public uint Up;
+        public double Cell, Voxel, MaxDepth, Unit;
+        public uint Up, Reserved;
     }
 
     internal unsafe struct RwMesh
@@ -74,6 +74,7 @@ namespace Roomway
         public double Snap, WallCost;
         public ulong Budget;
         public Algorithm Algorithm;
+        public uint Reserved;
     }
 
     internal unsafe struct RwRoute
@@ -83,7 +84,7 @@ namespace Roomway
         public RwVec3* Points;
         public UIntPtr PointCapacity;
         public LinkStep* Links;
-        public UIntPtr LinkCapacity, PointCount, LinkCount;
+        public UIntPtr LinkCapacity, LinkStride, PointCount, LinkCount;
         public double Length;
         public RwVec3 At;
         public double Measured, Needed;
@@ -99,7 +100,7 @@ namespace Roomway
         public void* Pixels;
         public UIntPtr PixelCount;
         public byte* Mask;
-        public uint MaskWidth, MaskHeight, Depth;
+        public uint MaskWidth, MaskHeight, Depth, Reserved;
     }
 
     internal struct RwObstacle
@@ -115,6 +116,7 @@ namespace Roomway
         public RwVec3 From, To;
         public double Cost;
         public LinkKind Kind;
+        public uint Reserved;
     }
 
     internal struct RwAgent
@@ -123,6 +125,7 @@ namespace Roomway
         public AgentControl Control;
         public double Speed, Acceleration, TurnRate, Heading, ArrivalRadius;
         public Algorithm Algorithm;
+        public uint Reserved;
     }
 
     internal struct RwAgentState

@@ -62,7 +62,7 @@ namespace Roomway
         internal void Find(Handle map, RwBody body, RwQuery query)
         {
             answer = default(RwRoute);
-            var route = new RwRoute { Size = (uint)sizeof(RwRoute) };
+            var route = new RwRoute { Size = (uint)sizeof(RwRoute), LinkStride = (UIntPtr)sizeof(LinkStep) };
             Status status;
             do
             {

@@ -55,11 +55,11 @@ namespace Roomway
         /// <summary>The greatest height that it drops from.</summary>
         public float Drop;
         /// <summary>Whether it flies. Then only the radius counts, and points are its centre.</summary>
-        public bool Flies;
+        public bool Fly;
 
         internal unsafe RwBody ToNative() => new RwBody
         {
-            Size = (uint)sizeof(RwBody), Flags = Flag(Flies, 1),
+            Size = (uint)sizeof(RwBody), Flags = Flag(Fly, 1),
             Radius = Optional(Radius), Height = Optional(Height), Climb = Optional(Climb), Slope = Optional(Slope),
             Jump = Optional(Jump), Leap = Optional(Leap), Drop = Optional(Drop),
         };
