@@ -53,7 +53,7 @@ def build_peer() -> Path:
 def report(runner: Runner, peer: Path, data: Path, names: list[str]) -> Iterator[Block]:
     yield "## Python"
     yield (
-        f"A map's queries, repeated to make {QUERIES:,}. Python's `routes` is timed from arrays to "
+        f"A map's queries, repeated to make {QUERIES:,}. Python's `paths` is timed from arrays to "
         "arrays, and Rust's `find_all` from queries to routes. The loop calls `route` for each."
     )
     sides = {name: _measure(runner, peer, data, name) for name in names}

@@ -22,7 +22,7 @@ def build(scan: Path, saved: Path) -> str:
     """Build and save one map, on a worker. Only a line of text comes back."""
     # They are in the line instead, where they have the scan's name.
     warnings.simplefilter("ignore", roomway.InputWarning)
-    room = roomway.Map.open(scan, scanned=True)
+    room = roomway.Map.load(scan, scanned=True)
     room.save(saved)
     return "; ".join([f"{room.walkable_area():.1f} square metres to walk on", *room.warnings])
 

@@ -11,7 +11,7 @@ from roomway import LiveMap, Map
 
 @pytest.fixture(scope="session")
 def rooms() -> Map:
-    return Map.open(ROOMS)
+    return Map.load(ROOMS)
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scenes import CHEST_TOP, EAST, WEST
 
-from roomway import AgentError, Crowd, Event, Flyer, LiveMap, Map, Walker
+from roomway import AgentError, Crowd, Event, LiveMap, Map
 
 
 def run(crowd: Crowd, seconds: int) -> list[Event]:
@@ -16,8 +16,8 @@ def test_walker_jumper_and_flyer_arrive(rooms: Map) -> None:
     crowd = Crowd(rooms)
     goals = {
         crowd.add(WEST): EAST,
-        (cat := crowd.add([3, 0, 0.5], Walker(0.125, 0.25, jump=0.75), speed=2)): CHEST_TOP,
-        crowd.add([1, 2, 0.5], Flyer(0.125)): [7, 2, 0.5],
+        (cat := crowd.add([3, 0, 0.5], radius=0.125, height=0.25, jump=0.75, speed=2)): CHEST_TOP,
+        crowd.add([1, 2, 0.5], radius=0.125, fly=True): [7, 2, 0.5],
     }
     for agent, goal in goals.items():
         agent.go_to(goal)
@@ -48,7 +48,7 @@ def test_state_follows_the_calls(live: LiveMap) -> None:
 def test_agent_follows_a_person_once_the_wall_is_gone(live: LiveMap) -> None:
     live.set_box(1, [3, 1, 2], [0.2, 2, 5])
     crowd = Crowd(live.to_map())
-    dog, person = crowd.add([1, 0, 2], speed=2), crowd.add([5, 0, 2], mover="person")
+    dog, person = crowd.add([1, 0, 2], speed=2), crowd.add([5, 0, 2], control="person")
     dog.follow(person)
     assert [(event.kind, event.agent) for event in run(crowd, 3)] == [("blocked", dog)]
     live.remove_obstacle(1)

@@ -12,13 +12,11 @@ from roomway import (
     Crowd,
     DepthFrame,
     FileError,
-    Flyer,
     InputError,
     LiveMap,
     Map,
     QueryError,
     RoomwayError,
-    Walker,
 )
 
 VERTICES, TRIANGLES = np.array(FLOOR[0]), np.array(FLOOR[1])
@@ -48,8 +46,8 @@ BAD_INPUT: dict[str, Call] = {
     "the cell size is -1": lambda _: Map.from_mesh(*FLOOR, cell=-1),
     "not a Roomway map": lambda _: Map.from_bytes(b"ply"),
     "truncated": lambda room: Map.from_bytes(room.to_bytes()[:-9]),
-    r"`start` has shape \(2,\); give \(3,\)": lambda room: room.route([1, 1], EAST),
-    "2 starts and 3 goals": lambda room: room.routes([WEST] * 2, [EAST] * 3),
+    r"`start` has shape \(2,\); give \(3,\)": lambda room: room.path([1, 1], EAST),
+    "2 starts and 3 goals": lambda room: room.paths([WEST] * 2, [EAST] * 3),
     "`id` is -1": lambda _: LiveMap().remove_chunk(-1),
     "give those with each frame": lambda _: LiveMap(depth_scale=5000),
     "sizes must be above zero": lambda _: LiveMap().set_cylinder(1, WEST, 0, 1),
@@ -64,17 +62,21 @@ BAD_INPUT: dict[str, Call] = {
     'made with `poses="tracked"`': lambda _: LiveMap().track(DepthFrame(DEPTH, K)),
 }
 BAD_QUERIES: dict[str, Call] = {
-    "the radius is -1": lambda room: room.route(WEST, EAST, Walker(-1)),
-    "the height is 0": lambda room: room.routes([], [], Walker(height=0)),
-    "`radius` holds a number that is not": lambda room: room.route(WEST, EAST, Flyer(np.inf)),
-    "the goal is NaN": lambda room: room.route(WEST, [np.nan, 0, 0]),
-    "point 1 of `goals`": lambda room: room.routes(WEST, [EAST, [0, np.inf, 0]]),
-    "`dijkstra` is not a planner": lambda room: room.route(WEST, EAST, algorithm="dijkstra"),
-    "cannot honour": lambda room: room.routes(WEST, EAST, algorithm="exact", wall_cost=1),
-    r"or more \(`cell`\)": lambda room: room.route(WEST, EAST, Walker(5)),
-    "give a body that walks": lambda room: room.nearest_point(WEST, Flyer()),
+    "the radius is -1": lambda room: room.path(WEST, EAST, radius=-1),
+    "the height is 0": lambda room: room.paths([], [], height=0),
+    "`radius` holds a number that is not": lambda room: room.path(
+        WEST, EAST, radius=np.inf, fly=True
+    ),
+    "the goal is NaN": lambda room: room.path(WEST, [np.nan, 0, 0]),
+    "point 1 of `goals`": lambda room: room.paths(WEST, [EAST, [0, np.inf, 0]]),
+    "`dijkstra` is not a planner": lambda room: room.path(WEST, EAST, algorithm="dijkstra"),
+    "cannot honour": lambda room: room.paths(WEST, EAST, algorithm="exact", wall_cost=1),
+    r"or more \(`cell`\)": lambda room: room.path(WEST, EAST, radius=5),
+    "give a body that walks": lambda room: room.nearest_point(WEST, fly=True),
     "the step is -1": lambda room: Crowd(room).step(-1),
-    "unknown field `sped`": lambda room: Crowd(room).add(WEST, sped=2),
+    "did you mean `radius`": lambda room: room.path(WEST, EAST, raduis=1),
+    "`speed` is not an option": lambda room: room.walkable_area(speed=1),
+    "did you mean `speed`": lambda room: Crowd(room).add(WEST, sped=2),
 }
 
 
@@ -91,14 +93,14 @@ def test_bad_query(rooms: Map, message: str) -> None:
 
 
 def test_wrong_kind_of_object_is_a_type_error(rooms: Map) -> None:
-    for call in (Map, lambda: Crowd(LiveMap()), lambda: rooms.route(WEST, EAST, 0.2)):
-        with pytest.raises(TypeError, match=r"Map\.open|snapshot|Walker"):
+    for call in (Map, lambda: Crowd(LiveMap()), lambda: rooms.path(WEST, EAST, 0.2)):
+        with pytest.raises(TypeError, match=r"Map\.load|snapshot|positional"):
             call()
 
 
 def test_file_error_is_an_os_error_that_pickles(rooms: Map, tmp_path: Path) -> None:
     with pytest.raises(FileError, match=r"a--cell\.ply: no such file") as caught:
-        Map.open(tmp_path / "a--cell.ply")
+        Map.load(tmp_path / "a--cell.ply")
     again = pickle.loads(pickle.dumps(caught.value))
     assert (type(again), str(again)) == (FileError, str(caught.value))
     assert isinstance(again, OSError)

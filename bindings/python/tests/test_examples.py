@@ -26,7 +26,7 @@ def test_quickstart_prints_what_the_manual_shows(tmp_path: Path) -> None:
     code, output = re.findall(r"```(?:python|text)\n(.*?)```", manual, re.DOTALL)[:2]
     assert example.read_text().endswith(code)
     assert printed == output
-    assert Map.open(tmp_path / "room.rway").route([1, 0, 1], [5, 0, 1])
+    assert Map.load(tmp_path / "room.rway").path([1, 0, 1], [5, 0, 1])
 
 
 def test_dask_builds_a_folder_on_loopback(
@@ -50,10 +50,10 @@ def test_dask_builds_a_folder_on_loopback(
         assert sorted(re.findall(r"(\S+): [\d.]+ square metres", printed.out)) == ["a.obj", "b.obj"]
         assert "bad.ply" in printed.err
         assert "gone.ply" in printed.err
-        assert Map.open(maps / "b.obj.rway").route(WEST, EAST)
+        assert Map.load(maps / "b.obj.rway").path(WEST, EAST)
 
-        sent = client.submit(Map.route, rooms, WEST, EAST).result()
-        assert sent.length == rooms.route(WEST, EAST).length
+        sent = client.submit(Map.path, rooms, WEST, EAST).result()
+        assert sent.length == rooms.path(WEST, EAST).length
 
         (scans / "bad.ply").unlink()
         (scans / "gone.ply").unlink()
@@ -82,4 +82,4 @@ def test_scan_that_kills_its_worker_stops_no_other(
     ):
         assert build_all(client, tmp_path, tmp_path / "maps") == 1
     assert re.search(r"^a\.obj: .* died", capsys.readouterr().err, re.MULTILINE)
-    assert Map.open(tmp_path / "maps/b.obj.rway").route(WEST, EAST)
+    assert Map.load(tmp_path / "maps/b.obj.rway").path(WEST, EAST)

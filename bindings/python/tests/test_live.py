@@ -43,7 +43,7 @@ def test_frames_give_the_room_they_show(form: Callable[[NDArray, NDArray], Depth
     for pose in POSES:
         live.add_frame(form(depth_from(pose), pose))
     room = live.to_map()
-    assert room.route(*ACROSS).length == pytest.approx(2.6, abs=0.02)
+    assert room.path(*ACROSS).length == pytest.approx(2.6, abs=0.02)
     assert_allclose(room.bounds[:, ::2], SCANNED_ROOM[:, ::2], atol=0.06)
 
 
@@ -123,14 +123,14 @@ def test_obstacle_shows_once_the_budget_has_paid_for_it(live: LiveMap) -> None:
     live.set_box(7, [3, 1, 2], [2, 2, 0.2], degrees=90)
     assert live.update(1) is None
     assert not live.settled
-    assert live.snapshot().route(*ENDS).length == pytest.approx(4)
+    assert live.snapshot().path(*ENDS).length == pytest.approx(4)
     while (changes := live.update(1)) is None:
         pass
     assert changes.tile_count > 0
-    assert live.snapshot().route(*ENDS).length == pytest.approx(4.75, abs=0.15)
-    assert before.route(*ENDS).length == pytest.approx(4)
+    assert live.snapshot().path(*ENDS).length == pytest.approx(4.75, abs=0.15)
+    assert before.path(*ENDS).length == pytest.approx(4)
     live.remove_obstacle(7)
-    assert live.to_map().route(*ENDS).length == pytest.approx(4)
+    assert live.to_map().path(*ENDS).length == pytest.approx(4)
 
 
 def test_chunks_and_links_come_and_go(live: LiveMap) -> None:
@@ -138,9 +138,9 @@ def test_chunks_and_links_come_and_go(live: LiveMap) -> None:
     live.set_chunk(np.int64(2), island, FLOOR[1])
     assert live.flush().chunks == [2]
     assert_allclose(live.snapshot().chunk(2).vertices, island)
-    assert live.snapshot().route(ENDS[0], there).kind == "disconnected"
+    assert live.snapshot().path(ENDS[0], there).reason.kind == "disconnected"
     live.set_link(1, [11, 0, 2], [5, 0, 2], kind="teleport", two_way=True)
-    assert [link.kind for link in live.to_map().route(ENDS[0], there).links] == ["teleport"]
+    assert [link.kind for link in live.to_map().path(ENDS[0], there).links] == ["teleport"]
     live.remove_chunk(2)
     assert live.to_map().chunk(2) is None
     assert live.reset().chunks == [1]
@@ -148,6 +148,6 @@ def test_chunks_and_links_come_and_go(live: LiveMap) -> None:
 
 
 def test_real_recording_opens_with_its_options(data: Path) -> None:
-    room = Map.open(data / "scans/iphone-chair", cell=0.1, max_depth=3)
+    room = Map.load(data / "scans/iphone-chair", cell=0.1, max_depth=3)
     assert (room.scanned, room.cell) == (True, 0.1)
     assert 3 < room.walkable_area() < 20

@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from numpy.typing import ArrayLike, NDArray
 from scenes import EAST, FLOOR, WEST, read_rooms
 
-from roomway import InputError, InputWarning, LiveMap, Map, Walker, align
+from roomway import InputError, InputWarning, LiveMap, Map, align
 
 
 def in_a_record(array: NDArray) -> NDArray:
@@ -40,7 +40,7 @@ def test_any_type_and_layout_gives_the_same_map(layout: Callable[[NDArray], Arra
     plain, other = Map.from_mesh(vertices, triangles), Map.from_mesh(*map(layout, read_rooms()))
     assert other.to_bytes() == plain.to_bytes()
     ends = np.array([WEST, EAST]), np.array([EAST, WEST])
-    assert_array_equal(other.routes(*map(layout, ends)).points, plain.routes(*ends).points)
+    assert_array_equal(other.paths(*map(layout, ends)).points, plain.paths(*ends).points)
 
 
 def test_mesh_comes_back_with_its_colours() -> None:
@@ -61,7 +61,7 @@ def test_axes_units_and_far_origins_are_the_inputs_own() -> None:
     room = Map.from_mesh(vertices, FLOOR[1], up="z", unit=0.01, cell=0.1)
     assert (room.cell, list(room.up), room.scanned) == (0.1, [0, 0, 1], False)
     ends = np.add(origin, [[1, 1, 0], [5, 3, 0]])
-    assert_allclose(room.route(*ends).points, ends, atol=0.01, rtol=0)
+    assert_allclose(room.path(*ends).points, ends, atol=0.01, rtol=0)
 
 
 def test_point_cloud_is_a_scan_and_its_warnings_name_options() -> None:
@@ -72,26 +72,26 @@ def test_point_cloud_is_a_scan_and_its_warnings_name_options() -> None:
     assert room.scanned
     assert room.warnings == (str(caught[0].message),)
     assert pickle.loads(pickle.dumps(room)).warnings == room.warnings
-    assert room.route([1, 0, 1], [3, 0, 1]).length == pytest.approx(2, abs=0.01)
+    assert room.path([1, 0, 1], [3, 0, 1]).length == pytest.approx(2, abs=0.01)
 
 
 def test_files_bytes_and_pickles_keep_the_routes(rooms: Map, tmp_path: Path) -> None:
     rooms.save(tmp_path / "rooms.rway")
     assert (tmp_path / "rooms.rway").read_bytes() == rooms.to_bytes()
     for again in (
-        Map.open(str(tmp_path / "rooms.rway")),
+        Map.load(str(tmp_path / "rooms.rway")),
         Map.from_bytes(bytearray(rooms.to_bytes())),
         pickle.loads(pickle.dumps(rooms)),
         copy.deepcopy(rooms),
     ):
-        assert_array_equal(again.route(WEST, EAST).points, rooms.route(WEST, EAST).points)
+        assert_array_equal(again.path(WEST, EAST).points, rooms.path(WEST, EAST).points)
 
 
-def test_answers_and_bodies_pickle(rooms: Map) -> None:
-    sent = Walker(0.5), rooms.route(WEST, EAST, Walker(0.5)), rooms.routes(WEST, [EAST])
-    body, blocked, routes = pickle.loads(pickle.dumps(sent))
-    assert (body, blocked.message) == (sent[0], sent[1].message)
-    assert_array_equal(routes[0], sent[2][0])
+def test_answers_pickle(rooms: Map) -> None:
+    sent = rooms.path(WEST, EAST, radius=0.5), rooms.paths(WEST, [EAST])
+    blocked, routes = pickle.loads(pickle.dumps(sent))
+    assert (blocked.status, blocked.reason.message) == ("unreachable", sent[0].reason.message)
+    assert_array_equal(routes[0], sent[1][0])
 
 
 def test_pickle_refuses_to_lose_an_obstacle(live: LiveMap) -> None:
@@ -103,7 +103,7 @@ def test_pickle_refuses_to_lose_an_obstacle(live: LiveMap) -> None:
     with pytest.raises(InputError, match="obstacles or links"):
         pickle.dumps(live.to_map())
     live.remove_link(1)
-    assert pickle.loads(pickle.dumps(live.to_map())).route([1, 0, 2], [5, 0, 2])
+    assert pickle.loads(pickle.dumps(live.to_map())).path([1, 0, 2], [5, 0, 2])
 
 
 def test_alignment_finds_a_known_transform_and_merges_by_it(rooms: Map) -> None:

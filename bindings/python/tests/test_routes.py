@@ -9,9 +9,10 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scenes import CHEST_TOP, EAST, FLOOR, ROOMS, SCENE, WEST, read_rooms
 
-from roomway import Blocked, Flyer, Map, QueryError, Route, Walker
+import roomway
+from roomway import Map, QueryError, Route
 
-CAT = Walker(0.125, 0.25, jump=0.75)
+CAT = {"radius": 0.125, "height": 0.25, "jump": 0.75}
 
 
 def rust_cases() -> list[list[str]]:
@@ -24,86 +25,103 @@ def rust_cases() -> list[list[str]]:
 
 @pytest.mark.parametrize("source", ["file", "arrays"])
 def test_shared_scene_gives_exactly_the_routes_of_rust(source: str) -> None:
-    room = Map.open(ROOMS) if source == "file" else Map.from_mesh(*read_rooms())
+    room = Map.load(ROOMS) if source == "file" else Map.from_mesh(*read_rooms())
     cases = rust_cases()
     assert len(cases) >= 4
     for name, *words in cases:
         radius, height, jump, flies, *ends = map(float, words[:10])
         outcome, points = words[10], np.array(words[12:], float).reshape(-1, 3)
-        body = Flyer(radius) if flies else Walker(radius, height, jump=jump)
-        route = room.route(ends[:3], ends[3:], body)
-        assert ("found" if route else route.kind) == outcome, name
-        assert_array_equal(route.points if route else np.empty((0, 3)), points)
-        assert_array_equal(room.routes(ends[:3], ends[3:], body)[0], points)
+        body = {"fly": True} if flies else {"height": height, "jump": jump}
+        route = room.path(ends[:3], ends[3:], radius=radius, **body)
+        assert ("found" if route else route.reason.kind) == outcome, name
+        assert_array_equal(route.points, points)
+        assert_array_equal(room.paths(ends[:3], ends[3:], radius=radius, **body)[0], points)
+
+
+def test_first_program_gives_a_status_a_length_and_points(tmp_path: Path) -> None:
+    (tmp_path / "room.obj").write_text("v -1 0 -1\nv 4 0 -1\nv 4 0 2\nv -1 0 2\nf 1 2 3 4\n")
+    room = roomway.Map.load(str(tmp_path / "room.obj"))
+    route = room.path((0, 0, 0), (3, 0, 1), radius=0.2)
+    assert (route.status, route.length, route.reason) == ("complete", pytest.approx(10**0.5), None)
+    assert_allclose(route.points, [[0, 0, 0], [3, 0, 1]], atol=1e-6)
 
 
 def test_route_has_its_lengths_and_links(rooms: Map) -> None:
-    route = rooms.route(WEST, CHEST_TOP, CAT)
+    route = rooms.path(WEST, CHEST_TOP, **CAT)
     assert isinstance(route, Route)
     legs = np.diff(route.points, axis=0)
     assert route.length == pytest.approx(np.linalg.norm(legs, axis=1).sum())
     assert route.plan_length == pytest.approx(np.linalg.norm(legs[:, ::2], axis=1).sum())
-    [(kind, start, end)] = route.links
-    assert (kind, route.algorithm) == ("jump", "exact")
-    assert_allclose(route.points[[start, end], 1], [0, 0.5], atol=0.01)
+    [link] = route.links
+    assert (link.kind, route.algorithm) == ("jump", "exact")
+    assert_allclose(route.points[[link.start, link.end], 1], [0, 0.5], atol=0.01)
 
 
 def test_blocked_route_says_where_and_why(rooms: Map) -> None:
-    blocked = rooms.route(WEST, EAST, Walker(0.5), partial=True)
-    assert isinstance(blocked, Blocked)
-    assert not blocked
-    assert (blocked.kind, blocked.needed) == ("too_narrow", 1.0)
-    assert blocked.measured == pytest.approx(0.875, abs=0.15)
-    assert_allclose(blocked.at, [4.06, 0, 2.31], atol=0.2)
-    assert str(blocked).startswith("the gap at")
-    assert 3 < blocked.partial.points[-1, 0] < 4
-    assert rooms.route(WEST, EAST, Walker(0.5), explain=False).kind == "unexplained"
+    route = rooms.path(WEST, EAST, radius=0.5)
+    assert (bool(route), route.status, route.points.shape) == (False, "unreachable", (0, 3))
+    assert np.isnan(route.length)
+    assert (route.reason.kind, route.reason.needed) == ("too_narrow", 1.0)
+    assert route.reason.measured == pytest.approx(0.875, abs=0.15)
+    assert_allclose(route.reason.at, [4.06, 0, 2.31], atol=0.2)
+    assert str(route.reason).startswith("the gap at")
+    assert rooms.path(WEST, EAST, radius=0.5, explain=False).reason.kind == "unexplained"
+
+
+def test_partial_route_gets_as_near_as_it_can(rooms: Map) -> None:
+    route = rooms.path(WEST, EAST, radius=0.5, partial=True)
+    assert (bool(route), route.status, route.reason.kind) == (False, "partial", "too_narrow")
+    assert 3 < route.points[-1, 0] < 4
+    assert route.length > 2
 
 
 def test_query_options_reach_the_planner(rooms: Map) -> None:
-    assert rooms.route(WEST, EAST, algorithm="jps").guarantee == "graph_optimal"
-    assert rooms.route(WEST, EAST, wall_cost=np.float32(3)).algorithm == "astar-smooth"
-    assert rooms.route(WEST, EAST, algorithm="astar", budget=1).kind == "out_of_budget"
-    assert rooms.route([0.05, 0, 1], EAST, snap=0.01).kind == "off_map"
+    assert rooms.path(WEST, EAST, algorithm="jps").guarantee == "graph_optimal"
+    assert rooms.path(WEST, EAST, wall_cost=np.float32(3)).algorithm == "astar-smooth"
+    assert rooms.path(WEST, EAST, algorithm="astar", budget=1).status == "out_of_budget"
+    assert rooms.path([1, 2, 0.5], [7, 2, 0.5], algorithm="octree").algorithm == "octree"
+    assert rooms.path([0.05, 0, 1], EAST, snap=0.01).status == "off_map"
 
 
 def test_area_types_go_by_name() -> None:
     pond = {"box": {"min": [2, -1, -1], "max": [4, 1, 3]}}
     room = Map.from_mesh(*FLOOR, markup={"areas": [{"name": "water", "volumes": [pond]}]})
     ends = [1, 0, 1], [5, 0, 1]
-    assert room.route(*ends).length == pytest.approx(4)
-    assert room.route(*ends, Walker(avoid=["water"])).length == pytest.approx(6.47, abs=0.1)
-    assert room.route(*ends, area_costs={"water": 50}).length > 6
+    assert room.path(*ends).length == pytest.approx(4)
+    assert room.path(*ends, avoid=["water"]).length == pytest.approx(6.47, abs=0.1)
+    assert room.path(*ends, area_costs={"water": 50}).length > 6
     with pytest.raises(QueryError, match=r"no area type `lava`; it has \[plain, water\]"):
-        room.route(*ends, Walker(avoid=["lava"]))
+        room.path(*ends, avoid=["lava"])
 
 
 def test_batch_equals_its_queries_one_by_one(rooms: Map) -> None:
     starts, goals = np.random.default_rng(1).uniform([-1, 0, 0], [8, 0, 3], (2, 5000, 3))
-    routes = rooms.routes(starts, goals, Walker(0.5))
+    routes = rooms.paths(starts, goals, radius=0.5)
     assert len(routes) == len(list(routes)) == 5000
     assert {"", "off_map", "unexplained"} <= set(routes.reasons)
     for row in [*range(0, 5000, 23), -1]:
-        route = rooms.route(starts[row], goals[row], Walker(0.5), explain=False)
+        route = rooms.path(starts[row], goals[row], radius=0.5, explain=False)
         assert routes.found[row] == bool(route)
-        assert routes.reasons[row] == ("" if route else route.kind)
-        assert_array_equal(routes.lengths[row], route.length if route else np.nan)
-        assert_array_equal(routes[row], route.points if route else np.empty((0, 3)))
-        assert_array_equal(routes.at[row], np.nan if route or route.at is None else route.at)
+        assert routes.reasons[row] == ("" if route else route.reason.kind)
+        assert_array_equal(routes.lengths[row], route.length)
+        assert_array_equal(routes[row], route.points)
+        assert_array_equal(
+            routes.at[row], np.nan if route or route.reason.at is None else route.reason.at
+        )
     with pytest.raises(IndexError):
         routes[5000]
 
 
 def test_batch_explains_when_asked(rooms: Map) -> None:
-    routes = rooms.routes(WEST, [EAST, WEST], Walker(0.5), explain=True)
+    routes = rooms.paths(WEST, [EAST, WEST], radius=0.5, explain=True)
     assert list(routes.reasons) == ["too_narrow", ""]
-    assert_array_equal(routes.at[0], rooms.route(WEST, EAST, Walker(0.5)).at)
+    assert_array_equal(routes.at[0], rooms.path(WEST, EAST, radius=0.5).reason.at)
 
 
 def test_one_end_serves_a_whole_batch_and_a_batch_may_be_empty(rooms: Map) -> None:
-    assert_allclose(rooms.routes(WEST, [[2, 0, 1], [3, 0, 1]]).lengths, [1, 2])
-    assert_allclose(rooms.routes([[2, 0, 1], [3, 0, 1]], WEST).lengths, [1, 2])
-    empty = rooms.routes(WEST, [])
+    assert_allclose(rooms.paths(WEST, [[2, 0, 1], [3, 0, 1]]).lengths, [1, 2])
+    assert_allclose(rooms.paths([[2, 0, 1], [3, 0, 1]], WEST).lengths, [1, 2])
+    empty = rooms.paths(WEST, [])
     assert (len(empty), empty.points.shape, list(empty.offsets)) == (0, (0, 3), [0])
 
 
@@ -116,10 +134,10 @@ def test_nearest_point_keeps_a_radius_from_the_wall(rooms: Map) -> None:
 
 
 def test_random_points_can_be_reached_and_follow_the_seed(rooms: Map) -> None:
-    points = np.array([rooms.random_point(WEST, Walker(0.5), seed=seed) for seed in range(50)])
+    points = np.array([rooms.random_point(WEST, radius=0.5, seed=seed) for seed in range(50)])
     assert len(np.unique(points, axis=0)) == 50
-    assert rooms.routes(WEST, points, Walker(0.5)).found.all()
-    assert_array_equal(rooms.random_point(WEST, Walker(0.5), seed=7), points[7])
+    assert rooms.paths(WEST, points, radius=0.5).found.all()
+    assert_array_equal(rooms.random_point(WEST, radius=0.5, seed=7), points[7])
 
 
 def test_navmesh_covers_the_floor_less_a_radius() -> None:
@@ -131,9 +149,9 @@ def test_navmesh_covers_the_floor_less_a_radius() -> None:
 
 
 def test_real_scan_joins_the_open_floor(data: Path) -> None:
-    room = Map.open(data / "reference/hololens-lounge.ply", scanned=True)
+    room = Map.load(data / "reference/hololens-lounge.ply", scanned=True)
     rows = np.loadtxt(data / "reference/hololens-lounge.queries.csv", delimiter=",", skiprows=1)
     starts, goals = rows[:15, :3], rows[:15, 3:]
-    routes = room.routes(starts, goals)
+    routes = room.paths(starts, goals)
     assert routes.found.all()
     assert (routes.lengths > np.linalg.norm(goals - starts, axis=1) - 0.1).all()

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from scenes import EAST, FLOOR, ROOMS, WEST
 
-from roomway import LiveMap, Map, Walker
+from roomway import LiveMap, Map
 
 
 def test_gil_is_released_while_the_engine_works() -> None:
@@ -38,7 +38,7 @@ def test_threads_share_a_live_map(live: LiveMap) -> None:
 
     def edit(id: int) -> float:
         live.set_cylinder(id, feet[id], 0.1, 1)
-        return np.linalg.norm(live.to_map().nearest_point(feet[id], Walker(0.05)) - feet[id])
+        return np.linalg.norm(live.to_map().nearest_point(feet[id], radius=0.05) - feet[id])
 
     with ThreadPoolExecutor(4) as pool:
         assert min(pool.map(edit, range(24))) > 0.14
@@ -50,16 +50,16 @@ def test_signals_are_handled_during_a_batch(rooms: Map) -> None:
     usual = signal.signal(signal.SIGALRM, lambda _, frame: handled.append(frame.f_code.co_name))
     signal.setitimer(signal.ITIMER_REAL, 0.001, 0.001)
     try:
-        rooms.routes(WEST, goals)
+        rooms.paths(WEST, goals)
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, usual)
     # Signals that had to wait for the end of the call would be handled as one.
-    assert handled.count("routes") > 10
+    assert handled.count("paths") > 10
 
 
 def lengths_in_child() -> list[float]:
-    return list(Map.open(ROOMS).routes(WEST, [EAST] * 100).lengths)
+    return list(Map.load(ROOMS).paths(WEST, [EAST] * 100).lengths)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="forking is safe only on Linux")

@@ -20,12 +20,12 @@ struct Settings {
     heading: Option<f64>,
     arrival_radius: Option<f64>,
     algorithm: Option<String>,
-    mover: Option<Mover>,
+    control: Option<Control>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Mover {
+enum Control {
     Crowd,
     External,
     Person,
@@ -40,10 +40,10 @@ pub fn add_agent(
 ) -> Result<u64> {
     let given: Settings = parse("agent", Fault::Query, settings)?;
     let body = body(crowd.map(), body_settings)?;
-    let agent = match given.mover.unwrap_or(Mover::Crowd) {
-        Mover::Crowd => Agent::new(body),
-        Mover::External => Agent::new(body).external(true),
-        Mover::Person => Agent::person(body),
+    let agent = match given.control.unwrap_or(Control::Crowd) {
+        Control::Crowd => Agent::new(body),
+        Control::External => Agent::new(body).external(true),
+        Control::Person => Agent::person(body),
     };
     let agent = agent
         .set(given.speed, Agent::speed)

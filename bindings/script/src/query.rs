@@ -13,7 +13,7 @@ use crate::{
 #[derive(Default, Deserialize, PartialEq)]
 #[serde(default, deny_unknown_fields)]
 struct Build {
-    flies: bool,
+    fly: bool,
     radius: Option<f64>,
     height: Option<f64>,
     climb: Option<f64>,
@@ -28,10 +28,10 @@ struct Build {
 /// Reads a body, whose area types are those of a map.
 pub fn body(map: &Map, settings: &str) -> Result<Body> {
     let given: Build = parse("body", Fault::Query, settings)?;
-    if given.flies && given != (Build { flies: true, radius: given.radius, ..Build::default() }) {
+    if given.fly && given != (Build { fly: true, radius: given.radius, ..Build::default() }) {
         return Err(Fault::Query.because("a body that flies has a radius and nothing else"));
     }
-    let mut body = if given.flies { Body::flyer() } else { Body::walker() };
+    let mut body = if given.fly { Body::flyer() } else { Body::walker() };
     for name in &given.admit {
         body = body.admit(area(map, name)?);
     }

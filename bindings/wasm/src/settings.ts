@@ -17,7 +17,7 @@ export type LinkKind = "jump" | "drop" | "teleport" | "custom";
 
 /** An upright cylinder that walks, and perhaps jumps. */
 export interface Walker {
-  flies?: false;
+  fly?: false;
   /** 0.2 unless set. */
   radius?: number;
   /** 1.7 unless set. */
@@ -40,7 +40,7 @@ export interface Walker {
 
 /** A sphere that flies. Its points are those of its centre. */
 export interface Flyer {
-  flies: true;
+  fly: true;
   /** 0.2 unless set. */
   radius?: number;
 }
@@ -107,5 +107,5 @@ export interface AgentOptions {
   arrivalRadius?: number;
   algorithm?: Algorithm;
   /** The program moves an external agent at its `velocity`. A person is only kept clear of. */
-  mover?: "crowd" | "external" | "person";
+  control?: "crowd" | "external" | "person";
 }

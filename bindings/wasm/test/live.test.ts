@@ -107,7 +107,7 @@ test("a walker, a jumper and a flyer arrive, on a map that has been freed", () =
   const cat = crowd.add([3, 0, 0.5], { radius: 0.125, height: 0.25, jump: 0.75 }, { speed: 2 });
   cat.goTo([2, 0.5, 2.5]);
   crowd.add(WEST).goTo(EAST);
-  crowd.add([1, 2, 0.5], { flies: true, radius: 0.125 }).goTo([7, 2, 0.5]);
+  crowd.add([1, 2, 0.5], { fly: true, radius: 0.125 }).goTo([7, 2, 0.5]);
   const events = run(crowd, 15);
   assert.equal(events.filter(({ kind }) => kind === "arrived").length, 3);
   const jump = events.find(({ kind }) => kind === "link_entered");
@@ -141,7 +141,7 @@ test("an agent follows a person once the wall is gone", () => {
   const crowd = new Crowd(live.toMap());
   const [dog, person] = [
     crowd.add(WEST, {}, { speed: 2 }),
-    crowd.add(EAST, {}, { mover: "person" }),
+    crowd.add(EAST, {}, { control: "person" }),
   ];
   dog.follow(person);
   assert.equal(run(crowd, 3)[0]?.kind, "blocked");

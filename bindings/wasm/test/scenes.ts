@@ -35,7 +35,7 @@ export function parseCases(text: string): Case[] {
     const [, radius, height, jump, flies, ...rest] = words.map(Number);
     return {
       name: String(words[0]),
-      body: flies ? { flies: true, radius } : { radius, height, jump },
+      body: flies ? { fly: true, radius } : { radius, height, jump },
       start: rest.slice(0, 3),
       goal: rest.slice(3, 6),
       outcome: String(words[11]),

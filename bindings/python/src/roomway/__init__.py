@@ -1,8 +1,8 @@
 """Routes and agents on depth scans and meshes.
 
->>> room = Map.open("lounge.ply", scanned=True)
->>> route = room.route([0, 0, 0], [3, 0, 1], Walker(radius=0.08, height=0.25, jump=0.8))
->>> print(route.length if route else route.message)
+>>> room = Map.load("lounge.ply", scanned=True)
+>>> route = room.path((0, 0, 0), (3, 0, 1), radius=0.08, height=0.25, jump=0.8)
+>>> print(route.length if route else route.reason)
 
 Points go in and come out in the input's own axes, in metres.
 """
@@ -14,8 +14,8 @@ from ._errors import AgentError, FileError, InputError, InputWarning, QueryError
 from ._frame import DepthFrame
 from ._live import Changes, LiveMap, Tracked
 from ._map import Alignment, Map, align
-from ._routes import Blocked, Link, Route, Routes
-from ._settings import AgentOptions, Flyer, LiveOptions, MapOptions, QueryOptions, Walker
+from ._routes import LinkStep, Reason, Route, Routes
+from ._settings import AgentOptions, BodyOptions, LiveOptions, MapOptions, QueryOptions
 
 __version__ = _native.VERSION
 
@@ -24,17 +24,16 @@ __all__ = [
     "AgentError",
     "AgentOptions",
     "Alignment",
-    "Blocked",
+    "BodyOptions",
     "Changes",
     "Crossing",
     "Crowd",
     "DepthFrame",
     "Event",
     "FileError",
-    "Flyer",
     "InputError",
     "InputWarning",
-    "Link",
+    "LinkStep",
     "LiveMap",
     "LiveOptions",
     "Map",
@@ -42,11 +41,11 @@ __all__ = [
     "Mesh",
     "QueryError",
     "QueryOptions",
+    "Reason",
     "RoomwayError",
     "Route",
     "Routes",
     "Tracked",
-    "Walker",
     "align",
 ]
 

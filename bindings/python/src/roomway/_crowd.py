@@ -2,16 +2,16 @@
 
 import json
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Unpack
+from typing import Literal, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
 from ._arrays import Floats, point, points_out
-from ._errors import AgentError, QueryError
+from ._errors import AgentError
 from ._map import Map, native_map
-from ._settings import ADULT, AgentOptions, Body, LinkKind, encode, encode_body
+from ._settings import AgentOptions, LinkKind, encode_with_body
 
 Status = Literal["idle", "moving", "crossing", "arrived", "blocked", "stranded"]
 
@@ -97,7 +97,8 @@ class Agent:
         return float(self._numbers("remaining")[0])
 
 
-class Crossing(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Crossing:
     """A link that an agent has entered."""
 
     kind: LinkKind
@@ -105,7 +106,8 @@ class Crossing(NamedTuple):
     end: Floats
 
 
-class Event(NamedTuple):
+@dataclass(frozen=True)
+class Event:
     """Something that happened to an agent."""
 
     kind: Literal["arrived", "blocked", "link_entered", "ground_lost"]
@@ -123,11 +125,9 @@ class Crowd:
         """Move everyone on to a newer snapshot. Those whose way changed plan again."""
         self._crowd.set_map(native_map(map))
 
-    def add(
-        self, position: ArrayLike, body: Body = ADULT, **options: Unpack[AgentOptions]
-    ) -> Agent:
+    def add(self, position: ArrayLike, **options: Unpack[AgentOptions]) -> Agent:
         """Add an agent, which snaps to the map as the start of a route does."""
-        settings = encode_body(body), encode(options, QueryError)
+        settings = encode_with_body(options, AgentOptions)
         return Agent(self._crowd, self._crowd.add(point("position", position), *settings))
 
     def step(self, seconds: float) -> list[Event]:

@@ -12,9 +12,9 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._arrays import Floats, Mesh, count, floats, mesh_in, mesh_out, point, points_out
-from ._errors import InputError, InputWarning, QueryError
-from ._routes import Blocked, Route, Routes, route_out, routes_out
-from ._settings import ADULT, Body, MapOptions, QueryOptions, Walker, encode, encode_body
+from ._errors import InputError, InputWarning
+from ._routes import Route, Routes, route_out, routes_out
+from ._settings import BodyOptions, MapOptions, QueryOptions, encode, encode_body, encode_with_body
 
 FilePath = str | os.PathLike[str]
 
@@ -25,7 +25,7 @@ class Map:
     _map: _native.Map
 
     def __init__(self) -> None:
-        raise TypeError("make a map with Map.open, from_mesh, from_points or from_bytes")
+        raise TypeError("make a map with Map.load, from_mesh, from_points or from_bytes")
 
     @classmethod
     def _of(cls, native: _native.Map) -> Self:
@@ -39,7 +39,7 @@ class Map:
         return self
 
     @classmethod
-    def open(cls, path: FilePath, **options: Unpack[MapOptions]) -> Self:
+    def load(cls, path: FilePath, **options: Unpack[MapOptions]) -> Self:
         """Open a saved map, or build one from a recording, a mesh or a point cloud."""
         return cls._of(_native.Map.open(path, encode(options)))._announced()
 
@@ -130,36 +130,34 @@ class Map:
         corners = self._map.bounds()
         return None if corners is None else np.array(corners)
 
-    def route(
-        self, start: ArrayLike, goal: ArrayLike, body: Body = ADULT, **query: Unpack[QueryOptions]
-    ) -> Route | Blocked:
+    def path(self, start: ArrayLike, goal: ArrayLike, **query: Unpack[QueryOptions]) -> Route:
         """The best route between two points, or the reason why there is none."""
         ends = point("start", start), point("goal", goal)
-        return route_out(*self._map.route(*ends, encode_body(body), encode(query, QueryError)))
+        return route_out(*self._map.route(*ends, *encode_with_body(query, QueryOptions)))
 
-    def routes(
-        self, starts: ArrayLike, goals: ArrayLike, body: Body = ADULT, **query: Unpack[QueryOptions]
-    ) -> Routes:
+    def paths(self, starts: ArrayLike, goals: ArrayLike, **query: Unpack[QueryOptions]) -> Routes:
         """Many routes, on all threads. Each end is an (n, 3) array, or one point for all."""
         ends = floats("starts", starts, (None, 3), (3,)), floats("goals", goals, (None, 3), (3,))
-        return routes_out(*self._map.routes(*ends, encode_body(body), encode(query, QueryError)))
+        return routes_out(*self._map.routes(*ends, *encode_with_body(query, QueryOptions)))
 
-    def nearest_point(self, near: ArrayLike, body: Walker = ADULT) -> Floats | None:
+    def nearest_point(self, near: ArrayLike, **body: Unpack[BodyOptions]) -> Floats | None:
         """The point to which the end of a route would snap, if there is one."""
-        nearest: Floats = self.nearest_points(point("near", near)[None], body)[0]
+        nearest: Floats = self.nearest_points(point("near", near)[None], **body)[0]
         return None if np.isnan(nearest[0]) else nearest
 
-    def nearest_points(self, points: ArrayLike, body: Walker = ADULT) -> Floats:
+    def nearest_points(self, points: ArrayLike, **body: Unpack[BodyOptions]) -> Floats:
         """The same for an (n, 3) array, with NaNs for the points that are off the map."""
         points = floats("points", points, (None, 3))
         return points_out(self._map.nearest_points(points, encode_body(body)))
 
-    def random_point(self, start: ArrayLike, body: Walker = ADULT, *, seed: int) -> Floats | None:
+    def random_point(
+        self, start: ArrayLike, *, seed: int, **body: Unpack[BodyOptions]
+    ) -> Floats | None:
         """Any point that the body can get to from `start`, unless that is off the map."""
         at = self._map.random_point(point("start", start), encode_body(body), count("seed", seed))
         return None if at is None else np.array(at)
 
-    def walkable_area(self, body: Walker = ADULT) -> float:
+    def walkable_area(self, **body: Unpack[BodyOptions]) -> float:
         """The square metres on which the body's centre can stand."""
         return self._map.walkable_area(encode_body(body))
 
@@ -172,7 +170,7 @@ class Map:
         buffers = self._map.chunk(count("id", id))
         return None if buffers is None else mesh_out(buffers)
 
-    def navmesh(self, body: Walker = ADULT) -> Mesh:
+    def navmesh(self, **body: Unpack[BodyOptions]) -> Mesh:
         """The ground on which the body's centre can stand."""
         return mesh_out(self._map.navmesh(encode_body(body)))
 

@@ -1,9 +1,10 @@
 """The answers to queries."""
 
 import json
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from ._arrays import Floats, points_out
 from ._settings import Algorithm, LinkKind
 
+RouteStatus = Literal["complete", "partial", "unreachable", "off_map", "out_of_budget"]
 ReasonKind = Literal[
     "off_map",
     "out_of_budget",
@@ -24,7 +26,8 @@ ReasonKind = Literal[
 ]
 
 
-class Link(NamedTuple):
+@dataclass(frozen=True)
+class LinkStep:
     """A part of a route that leaves the ground, between two indices into its points."""
 
     kind: LinkKind
@@ -33,25 +36,8 @@ class Link(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Route:
-    """A way to the goal. It is true, and `Blocked` is false."""
-
-    points: Floats = field(repr=False)
-    """Shape (n, 3): where the feet go, or a flying body's centre."""
-    length: float
-    plan_length: float
-    """The length seen from above."""
-    algorithm: Algorithm
-    guarantee: Literal["shortest", "graph_optimal", "bounded", "none"]
-    links: tuple[Link, ...]
-
-    def __bool__(self) -> Literal[True]:
-        return True
-
-
-@dataclass(frozen=True, eq=False)
-class Blocked:
-    """Why no route reaches the goal."""
+class Reason:
+    """Why a route does not reach its goal."""
 
     kind: ReasonKind
     message: str
@@ -61,14 +47,31 @@ class Blocked:
     """The size of the gap, headroom or step in metres, or of the slope in degrees."""
     needed: float | None
     """The size at which the body would pass."""
-    partial: Route | None
-    """A route that gets as near as it can, if the query asked for one."""
-
-    def __bool__(self) -> Literal[False]:
-        return False
 
     def __str__(self) -> str:
         return self.message
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    """The answer to a query. It is true if it reaches the goal."""
+
+    status: RouteStatus
+    points: Floats = field(repr=False)
+    """Shape (n, 3): where the feet go, or a flying body's centre. Without a way, n is 0."""
+    reason: Reason | None
+    """Why it is not complete."""
+    length: float = math.nan
+    """NaN where there are no points."""
+    plan_length: float = math.nan
+    """The length seen from above."""
+    algorithm: Algorithm | None = None
+    """The planner that found the points."""
+    guarantee: Literal["shortest", "graph_optimal", "bounded", "none"] = "none"
+    links: tuple[LinkStep, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self.status == "complete"
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,9 +82,9 @@ class Routes:
     lengths: Floats
     """NaN where there is no route, whole or partial."""
     reasons: NDArray[np.str_]
-    """Each `Blocked.kind`, or an empty string."""
+    """Each `Reason.kind`, or an empty string."""
     at: Floats = field(repr=False)
-    """Each `Blocked.at`, or three NaNs."""
+    """Each `Reason.at`, or three NaNs."""
     points: Floats = field(repr=False)
     """The points of all routes, end to end."""
     offsets: NDArray[np.intp] = field(repr=False)
@@ -97,17 +100,26 @@ class Routes:
         return (self[row] for row in range(len(self)))
 
 
-def route_out(points: bytearray, details: str) -> Route | Blocked:
+def _status(has_points: bool, reason: Reason | None) -> RouteStatus:
+    if reason is None:
+        return "complete"
+    if has_points:
+        return "partial"
+    match reason.kind:
+        case "off_map" | "out_of_budget" as kind:
+            return kind
+        case _:
+            return "unreachable"
+
+
+def route_out(points: bytearray, details: str) -> Route:
     answer = json.loads(details)
-    path, reason = answer["path"], answer["reason"]
-    route = None
-    if path:
-        links = tuple(Link(**link) for link in path.pop("links"))
-        route = Route(points_out(points), links=links, **path)
-        if not reason:
-            return route
-    at = reason.pop("at")
-    return Blocked(at=at and np.array(at), partial=route, **reason)
+    path, reason = answer["path"] or {}, answer["reason"]
+    if reason:
+        at = reason.pop("at")
+        reason = Reason(at=at and np.array(at), **reason)
+    links = tuple(LinkStep(**link) for link in path.pop("links", ()))
+    return Route(_status(bool(path), reason), points_out(points), reason, links=links, **path)
 
 
 def routes_out(

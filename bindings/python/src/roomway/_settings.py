@@ -2,8 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, asdict, dataclass
-from functools import cached_property
+from difflib import get_close_matches
 from typing import Any, Literal, TypedDict
 
 import numpy as np
@@ -27,46 +26,29 @@ LinkKind = Literal["jump", "drop", "teleport", "custom"]
 Poses = Literal["given", "refined", "tracked"]
 
 
-@dataclass(frozen=True)
-class Walker:
-    """An upright cylinder that walks, and perhaps jumps. Lengths are in metres."""
+class BodyOptions(TypedDict, total=False):
+    """An upright cylinder that walks, and perhaps jumps; or a sphere that flies. In metres."""
 
-    radius: float = 0.2
-    height: float = 1.7
-    _: KW_ONLY
-    climb: float | None = None
+    radius: float
+    """The distance kept from obstacles and edges; 0.2 unless set."""
+    height: float
+    """The headroom needed; 1.7 unless set."""
+    climb: float
     """The highest step; 0.15 of the height unless set."""
-    slope: float = 45.0
-    """The steepest ground, in degrees."""
-    jump: float = 0.0
+    slope: float
+    """The steepest ground, in degrees; 45 unless set."""
+    jump: float
     """The greatest rise that it jumps."""
-    leap: float | None = None
+    leap: float
     """The widest gap that it jumps; the same as `jump` unless set."""
-    drop: float = 0.0
+    drop: float
     """The greatest height that it drops from."""
-    avoid: Sequence[str] = ()
+    avoid: Sequence[str]
     """The area types that it keeps off."""
-    admit: Sequence[str] = ()
+    admit: Sequence[str]
     """The closed area types that it may enter."""
-
-    @cached_property
-    def _json(self) -> str:
-        return encode(asdict(self), QueryError)
-
-
-@dataclass(frozen=True)
-class Flyer:
-    """A sphere that flies. Its points are those of its centre."""
-
-    radius: float = 0.2
-
-    @cached_property
-    def _json(self) -> str:
-        return encode({"flies": True, "radius": self.radius}, QueryError)
-
-
-Body = Walker | Flyer
-ADULT = Walker()
+    fly: bool
+    """Whether it flies. Then it has only a radius, and its points are those of its centre."""
 
 
 class LiveOptions(TypedDict, total=False):
@@ -107,8 +89,8 @@ class MapOptions(LiveOptions, total=False):
     """Whether a recording's poses have OpenGL's camera axes where its layout defines OpenCV's."""
 
 
-class QueryOptions(TypedDict, total=False):
-    """How to plan."""
+class QueryOptions(BodyOptions, total=False):
+    """A body, and how to plan for it."""
 
     algorithm: Algorithm
     wall_cost: float
@@ -120,13 +102,13 @@ class QueryOptions(TypedDict, total=False):
     snap: float
     """How far sideways an end may move to where the body fits."""
     partial: bool
-    """Whether a blocked route comes with a path that gets as near as it can."""
+    """Whether a route that cannot reach its goal gets as near as it can."""
     explain: bool
     """Whether to work out what blocks a route: yes for one, and no for a batch, unless set."""
 
 
-class AgentOptions(TypedDict, total=False):
-    """How an agent moves."""
+class AgentOptions(BodyOptions, total=False):
+    """A body, and how it moves."""
 
     speed: float
     """In metres a second; 1 unless set."""
@@ -139,7 +121,7 @@ class AgentOptions(TypedDict, total=False):
     arrival_radius: float
     """How far short of its goal it stops."""
     algorithm: Algorithm
-    mover: Literal["crowd", "external", "person"]
+    control: Literal["crowd", "external", "person"]
     """The program moves an external agent at its `velocity`. A person is only kept clear of."""
 
 
@@ -166,7 +148,19 @@ def encode(settings: Mapping[str, object], error: type[RoomwayError] = InputErro
     return "{" + ",".join(members) + "}"
 
 
-def encode_body(body: Body) -> str:
-    if not isinstance(body, Body):
-        raise TypeError(f"the body is of type {type(body).__name__}; give a Walker or a Flyer")
-    return body._json
+def encode_with_body(options: Mapping[str, object], kind: type) -> tuple[str, str]:
+    """The body among some options of a kind, and the rest."""
+    known = kind.__annotations__
+    body: dict[str, object] = {"fly": True} if options.get("algorithm") == "octree" else {}
+    rest: dict[str, object] = {}
+    for name, value in options.items():
+        if name not in known:
+            likely = get_close_matches(name, known, n=1)
+            remedy = f"did you mean `{likely[0]}`?" if likely else f"use {', '.join(known)}"
+            raise QueryError(f"`{name}` is not an option; {remedy}")
+        (body if name in BodyOptions.__annotations__ else rest)[name] = value
+    return encode(body, QueryError), encode(rest, QueryError)
+
+
+def encode_body(body: BodyOptions) -> str:
+    return encode_with_body(body, BodyOptions)[0]
