@@ -11,6 +11,7 @@ mod map_file;
 mod mesh;
 mod queries;
 mod recording;
+mod sources;
 mod text;
 mod trajectory;
 
@@ -25,5 +26,6 @@ pub use map_file::{Chunk, StoredMap, decode_map, encode_map, read_map, write_map
 pub use mesh::{LoadedMesh, check_mesh_path, read_mesh, write_mesh};
 pub use queries::read_queries;
 pub use recording::{ColourCamera, Recording, RecordingOptions, Up, depth_scale_of, up_from_force};
-pub use text::read_to_string;
+pub use sources::source_files;
+pub use text::{from_json, plain_toml, read_to_string, suggest, with_suggestion};
 pub use trajectory::write_trajectory;

@@ -331,8 +331,3 @@ impl Map {
         self.chunks.get_or_init(|| chunks)
     }
 }
-
-pub(crate) fn parse_waypoints(text: &str) -> Result<Waypoints, Error> {
-    serde_json::from_str(text)
-        .map_err(|cause| Error::input(format!("its waypoint graph is not valid: {cause}")))
-}

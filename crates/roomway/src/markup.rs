@@ -334,9 +334,9 @@ impl Painter {
 impl FromStr for Markup {
     type Err = Error;
 
-    /// Parses JSON.
+    /// Parses JSON, which may have comments, and keys in any case.
     fn from_str(text: &str) -> Result<Self, Error> {
-        let markup: Self = serde_json::from_str(text)
+        let markup: Self = roomway_formats::from_json(text)
             .map_err(|cause| Error::input(format!("this is not valid markup: {cause}")))?;
         markup.validate().map(|()| markup)
     }

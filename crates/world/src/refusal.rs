@@ -20,6 +20,8 @@ pub enum Code {
     Version,
     /// There is no such room.
     NotFound,
+    /// The server failed through a fault of its own.
+    Internal,
 }
 
 /// A refusal, with its cause in words.

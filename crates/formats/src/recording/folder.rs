@@ -31,9 +31,7 @@ impl Folder {
         let mut entries = Vec::new();
         for entry in store.list(path).map_err(|error| FileError::io(path, &error))? {
             let name = entry.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-            if !(name.starts_with('.')
-                || ["__macosx", "thumbs.db", "desktop.ini"].contains(&&*name))
-            {
+            if !crate::sources::is_litter(&name) {
                 entries.push((name, entry));
             }
         }

@@ -1,5 +1,6 @@
 //! Reading text as people save it: any usual encoding, any line ending, one line at a time.
 
+mod handwritten;
 mod numbers;
 mod table;
 
@@ -10,6 +11,7 @@ use std::{
     path::Path,
 };
 
+pub use handwritten::{from_json, plain_toml, suggest, with_suggestion};
 pub(crate) use numbers::{parse_number, read_rows, rows};
 pub(crate) use table::columns;
 

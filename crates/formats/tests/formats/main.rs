@@ -2,6 +2,7 @@
 
 mod benchmarks;
 mod gltf;
+mod handwritten;
 mod meshes;
 mod phones;
 mod queries;

@@ -72,16 +72,29 @@ pub(crate) fn from_stored(
         })?,
     };
     let markup = match &options.markup {
-        None => stored.markup.map(|text| text.parse()).transpose()?,
+        None => stored_json("markup", stored.markup)?,
         given => given.clone(),
     };
+    markup.as_ref().map(crate::Markup::validate).transpose()?;
     let waypoints = match &options.waypoints {
-        None => stored.waypoints.as_deref().map(crate::map::parse_waypoints).transpose()?,
+        None => stored_json("waypoint graph", stored.waypoints)?,
         given => given.clone(),
     };
     let source = Source { frame: stored.frame, volume, chunks: Some(chunks), markup, waypoints };
     let kept = Columns { cell: columns.cell, ..stored.kept };
     Ok(Map::new(source, columns, report).with_kept(kept))
+}
+
+/// The section's checksum held, so what is not understood was written on purpose.
+fn stored_json<T: serde::de::DeserializeOwned>(
+    what: &str,
+    text: Option<String>,
+) -> Result<Option<T>, Error> {
+    text.map(|text| serde_json::from_str(&text)).transpose().map_err(|cause| {
+        Error::input(format!(
+            "its {what} cannot be read ({cause}); the map may be from a newer Roomway"
+        ))
+    })
 }
 
 fn warn_unused(report: &mut Report, names: &[&str], input: &str) {

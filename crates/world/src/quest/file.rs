@@ -1,6 +1,7 @@
 //! A quest line, as its TOML file gives it.
 
 use glam::Vec3;
+use roomway_formats::{plain_toml, with_suggestion};
 use serde::Deserialize;
 
 use crate::{
@@ -157,8 +158,8 @@ impl QuestLine {
 
     /// Reads and checks a file's text.
     pub fn parse(text: &str) -> Result<Self, Refusal> {
-        let line: Self = toml::from_str(text)
-            .map_err(|cause| Code::Malformed.because(cause.to_string().trim_end()))?;
+        let line: Self = toml::from_str(&plain_toml(text))
+            .map_err(|cause| Code::Malformed.because(with_suggestion(cause)))?;
         let count = line.quests.len();
         Code::Limit.unless((1..=MAX_QUESTS).contains(&count), || {
             format!("there are {count} quests; write 1 to {MAX_QUESTS} [[quest]] tables")

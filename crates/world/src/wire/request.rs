@@ -31,6 +31,9 @@ pub struct Hello {
     pub pair: Option<String>,
     #[serde(default)]
     pub handedness: Handedness,
+    /// What the client can use beyond the protocol's version. None is defined yet.
+    #[serde(default)]
+    pub features: Vec<String>,
 }
 
 impl Hello {

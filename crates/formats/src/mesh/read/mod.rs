@@ -12,6 +12,8 @@ mod polygon;
 mod scalar;
 mod stl;
 
+pub(crate) use gltf::buffer_files;
+
 use std::{fs, path::Path};
 
 use roomway_geometry::{Axis, Mesh};

@@ -125,6 +125,17 @@ impl<'a> Buffers<'a> {
     }
 }
 
+/// The other files that hold a glTF file's buffers, as far as they can be found.
+pub(crate) fn buffer_files(gltf: &Path) -> Vec<PathBuf> {
+    let buffers =
+        super::container::open(gltf).into_iter().flat_map(|(document, _)| document.buffers);
+    let file = |uri: String| match neighbour(gltf, &uri) {
+        Ok(Source::File(path, _)) => Some(path),
+        _ => None,
+    };
+    buffers.filter_map(|buffer| file(buffer.uri.filter(|uri| !uri.starts_with("data:"))?)).collect()
+}
+
 /// The file that `uri` names, if it is in the folder of the glTF file or below.
 fn neighbour(gltf: &Path, uri: &str) -> Result<Source, String> {
     let outside =

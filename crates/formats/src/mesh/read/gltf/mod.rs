@@ -24,6 +24,7 @@ use self::{
 };
 use super::assembly::Assembly;
 use crate::{FileError, text::quote};
+pub(crate) use buffers::buffer_files;
 
 const GEOMETRY_EXTENSIONS: [&str; 5] = [
     "KHR_draco_mesh_compression",
