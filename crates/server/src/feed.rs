@@ -30,8 +30,7 @@ pub type Frames = Box<dyn Iterator<Item = Result<(DepthFrame, bool)>>>;
 
 /// A source of frames for a room.
 pub struct Feed {
-    /// What identifies a recording; a camera has none.
-    recording: Option<String>,
+    pub(crate) is_replay: bool,
     open: Box<dyn FnMut() -> Result<Frames> + Send>,
 }
 
@@ -45,7 +44,7 @@ pub(crate) struct Controls {
 
 impl Controls {
     pub fn new(feed: Option<&Feed>, epoch: u32) -> Self {
-        let is_replay = feed.is_some_and(|feed| feed.recording.is_some());
+        let is_replay = feed.is_some_and(|feed| feed.is_replay);
         Self {
             is_replay,
             running: feed.is_some().into(),
@@ -80,17 +79,13 @@ impl Controls {
 impl Feed {
     /// A recording, played at its own pace. `open` starts it from the beginning: after a reset, and
     /// at its end, when its pictures go round again and nothing more is fused.
-    pub fn replay(identity: String, open: impl FnMut() -> Result<Frames> + Send + 'static) -> Self {
-        Self { recording: Some(identity), open: Box::new(open) }
+    pub fn replay(open: impl FnMut() -> Result<Frames> + Send + 'static) -> Self {
+        Self { is_replay: true, open: Box::new(open) }
     }
 
     /// A live camera. `open` is called on the thread that reads it, and again after a reset.
     pub fn camera(open: impl FnMut() -> Result<Frames> + Send + 'static) -> Self {
-        Self { recording: None, open: Box::new(open) }
-    }
-
-    pub(crate) fn origin(&self) -> String {
-        self.recording.as_ref().map_or(String::new(), |identity| format!("replay of {identity}"))
+        Self { is_replay: false, open: Box::new(open) }
     }
 
     pub(crate) fn run(mut self, shared: &Shared) {

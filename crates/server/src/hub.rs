@@ -8,7 +8,7 @@ use std::{
     },
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use roomway::{LiveMap, Map, Options};
 use roomway_world::{Code, QuestLine, Refusal};
 use tokio::sync::{Semaphore, watch};
@@ -17,7 +17,7 @@ use crate::{
     Feed, limits, lock,
     metrics::Number,
     outbox::Close,
-    room::{Connection, Opening, Room},
+    room::{Connection, Opening, Room, State},
     secret,
     store::{Store, StoredMap},
 };
@@ -97,8 +97,7 @@ impl Hub {
         feed: Option<Feed>,
     ) -> Result<()> {
         let open = || {
-            let (map, state) =
-                (Map::from_bytes(&stored.rway)?, Some(serde_json::from_str(&state)?));
+            let (state, map) = (Some(State::decode(&state)?), whole_map(&stored.rway)?);
             self.open(
                 name,
                 Opening { map, origin: stored.origin, epoch: stored.epoch, state, feed },
@@ -156,6 +155,21 @@ impl Hub {
             self.rooms().iter().map(|room| room.close(Close::Stopping)).collect();
         outcomes.into_iter().collect()
     }
+}
+
+/// Refuses a map of which this release would skip a part, since the next save would erase that.
+fn whole_map(rway: &[u8]) -> Result<Map> {
+    let map = Map::from_bytes(rway)?;
+    if !map.report().warnings.is_empty() {
+        // The file's own warnings are of such parts; the map's are also of its markup.
+        let (_, skipped) = roomway_formats::decode_map(rway).map_err(anyhow::Error::msg)?;
+        ensure!(
+            skipped.is_empty(),
+            "it was saved by a newer Roomway ({}); use a newer one",
+            skipped.join("; ")
+        );
+    }
+    Ok(map)
 }
 
 pub fn check_name(name: &str) -> Result<(), Refusal> {

@@ -13,7 +13,9 @@ mod link;
 mod listen;
 mod mapper;
 mod metrics;
+mod origin;
 mod outbox;
+mod ration;
 mod room;
 mod secret;
 mod server;
@@ -24,6 +26,7 @@ mod tls;
 
 pub use feed::{Feed, Frames};
 pub use link::qr_text;
+pub use origin::Origin;
 pub use roomway_world::QuestLine;
 pub use server::{Running, Server, Settings};
 pub use tls::Tls;

@@ -10,6 +10,8 @@ pub const SESSIONS: usize = 1024;
 pub const CONNECTIONS: usize = 512;
 /// WebSockets that have not yet shown the token.
 pub const STRANGERS: usize = 256;
+/// What each of those may send until it has.
+pub const STRANGER_BYTES: usize = 64 << 10;
 
 /// A text message, or the JSON body of a request.
 pub const TEXT_BYTES: usize = 16 << 10;

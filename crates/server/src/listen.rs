@@ -3,7 +3,10 @@
 use std::{sync::Arc, time::Duration};
 
 use axum::Router;
-use hyper::server::conn::http1;
+use hyper::{
+    server::conn::http1,
+    service::{Service, service_fn},
+};
 use hyper_util::{
     rt::{TokioIo, TokioTimer},
     service::TowerToHyperService,
@@ -16,7 +19,7 @@ use tokio::{
 };
 use tokio_rustls::TlsAcceptor;
 
-use crate::limits;
+use crate::{limits, ration::Ration};
 
 /// Serves until `stopping` changes. Each connection holds a clone of it, and finishes its request.
 pub async fn listen(
@@ -58,10 +61,16 @@ async fn converse(
     app: Router,
     mut stopping: watch::Receiver<()>,
 ) {
+    let (ration, app) = (Ration::default(), TowerToHyperService::new(app));
+    let stream = TokioIo::new(ration.over(stream));
+    let service = service_fn(move |mut request| {
+        request.extensions_mut().insert(ration.clone());
+        app.call(request)
+    });
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(limits::GREETING)
-        .serve_connection(TokioIo::new(stream), TowerToHyperService::new(app))
+        .serve_connection(stream, service)
         .with_upgrades();
     tokio::pin!(connection);
     // A connection that fails is its client's concern.

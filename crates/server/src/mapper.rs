@@ -18,6 +18,7 @@ use roomway_world::{
 };
 use serde::Serialize;
 use serde_json::json;
+use tokio::sync::oneshot;
 
 use crate::{
     hub, limits,
@@ -48,6 +49,8 @@ pub enum Job {
     Frame(Box<DepthFrame>, u32, Place),
     Control(Asker, ScanAction, Place),
     Replace(Map, Receipt),
+    /// Give the map with its voxels, which snapshots lack.
+    Copy(oneshot::Sender<Map>),
     Provide(Needs),
     /// Publish, since the feed has ended.
     Refresh,
@@ -197,6 +200,7 @@ impl Mapper {
                 self.shared.tell(Command::Answer(asker, outcome));
             }
             Job::Replace(map, receipt) => receipt(self.replace(&map)),
+            Job::Copy(reply) => drop(reply.send(self.scan.live.to_map())),
             Job::Provide(needs) => {
                 if std::mem::replace(&mut self.needs, needs).links != self.needs.links {
                     self.publish_soon();

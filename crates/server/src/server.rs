@@ -14,10 +14,10 @@ use tokio::{runtime::Runtime, sync::Notify};
 use tokio_rustls::TlsAcceptor;
 
 use crate::{
-    Feed, Tls, http,
+    Feed, Origin, Tls, http,
     hub::{Hub, MAIN},
     link, listen,
-    room::Opening,
+    room::{Opening, State},
     secret,
     store::Store,
 };
@@ -97,24 +97,31 @@ impl Server {
 
     /// Hosts a map as `main`, with any frames that will be scanned into it.
     ///
-    /// A stored `main` that began as the same map or recording is opened instead, with all that
-    /// happened in it. Any other is an error, unless `replace` is set.
-    pub fn host(&self, map: Map, feed: Option<Feed>, replace: bool) -> Result<()> {
+    /// A stored `main` of the same origin is opened instead, with all that happened in it. Any other
+    /// is an error, unless `replace` is set.
+    pub fn host(&self, map: Map, feed: Option<Feed>, origin: &Origin, replace: bool) -> Result<()> {
         let store = &self.hub.store;
-        let origin = match &feed {
-            Some(feed) => feed.origin(),
-            None if store.is_lasting() => secret::hex(&secret::sha256(&map.to_bytes()?)),
-            None => String::new(),
-        };
-        let Some(stored) = (!replace).then(|| store.load(MAIN)).transpose()?.flatten() else {
-            return self.hub.open(MAIN, Opening::new(map, origin, feed)).map(drop);
-        };
-        let known = [stored.1.origin.clone(), secret::hex(&secret::sha256(&stored.1.rway))];
-        ensure!(
-            !origin.is_empty() && known.contains(&origin),
-            "the data folder holds a different room `main`; add --replace to discard it, or leave the input out to open it"
-        );
-        self.hub.reopen(MAIN, stored, feed)
+        let origin = if store.is_lasting() { origin.digest()? } else { None };
+        if let Some((state, stored)) = store.load(MAIN)? {
+            // A newer release may tell origins in another way, so its rooms are never replaced.
+            State::check_version(&state).context("the stored room `main` cannot be opened")?;
+            if origin.as_ref() == Some(&stored.origin)
+                || feed.is_none() && map.to_bytes()? == stored.rway
+            {
+                return self.hub.reopen(MAIN, (state, stored), feed);
+            }
+            let (conflict, source) = match &feed {
+                Some(feed) if !feed.is_replay => {
+                    ("a room `main`, and a camera starts a new scan", "--camera")
+                }
+                _ => ("a different room `main`", "the input"),
+            };
+            ensure!(
+                replace,
+                "the data folder holds {conflict}; add --replace to discard the room, or leave {source} out to open it"
+            );
+        }
+        self.hub.open(MAIN, Opening::new(map, origin.unwrap_or_default(), feed)).map(drop)
     }
 
     /// Opens the other stored rooms, and begins to answer.

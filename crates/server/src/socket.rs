@@ -1,6 +1,6 @@
 //! One WebSocket: the greeting, then reading and writing side by side.
 
-use std::{sync::Arc, time::Duration};
+use std::{io::ErrorKind, sync::Arc, time::Duration};
 
 use axum::extract::ws::{Message, WebSocket};
 use futures_util::{
@@ -21,6 +21,7 @@ use crate::{
     hub::Hub,
     limits,
     outbox::{self, Close, Outbox, Parcel},
+    ration::Ration,
     room::{Asker, Command, Connection, Room},
 };
 
@@ -37,8 +38,15 @@ type Inbound = SplitStream<WebSocket>;
 /// Why to close, and what to say first.
 type Farewell = (Close, Refusal);
 
-/// `stranger` is held until the token has been shown.
-pub async fn serve(socket: WebSocket, hub: Arc<Hub>, room: String, stranger: OwnedSemaphorePermit) {
+/// `stranger` is held, and `ration` applies, until the token has been shown.
+pub async fn serve(
+    socket: WebSocket,
+    hub: Arc<Hub>,
+    room: String,
+    stranger: OwnedSemaphorePermit,
+    ration: Ration,
+) {
+    ration.set(Some(limits::STRANGER_BYTES));
     let _keeps_the_server_up = hub.stopping.subscribe();
     let ((sink, mut inbound), (outbox, parcels)) = (socket.split(), Outbox::new());
     let writing = write(sink, parcels);
@@ -46,6 +54,7 @@ pub async fn serve(socket: WebSocket, hub: Arc<Hub>, room: String, stranger: Own
     let reading = async {
         let (hello, room) = greet(&mut inbound, &hub, &room).await?;
         drop(stranger);
+        ration.set(None);
         let visit = Visit { connection: hub.new_connection(), room };
         if !visit.room.send(Command::Join(visit.connection, hello, outbox.clone())) {
             return Err((Close::NoRoom, outbox::gone()));
@@ -117,6 +126,9 @@ async fn next(inbound: &mut Inbound) -> Result<Option<Message>, Farewell> {
         Some(Ok(message)) => Ok(Some(message)),
         Some(Err(error)) => match error.into_inner().downcast_ref() {
             Some(tungstenite::Error::Capacity(_)) => Err(too_large()),
+            Some(tungstenite::Error::Io(cause)) if cause.kind() == ErrorKind::QuotaExceeded => {
+                Err(too_large())
+            }
             Some(tungstenite::Error::Utf8(_)) => {
                 Err((Close::Garbled, Code::Malformed.because("text must be UTF-8")))
             }

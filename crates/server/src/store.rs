@@ -27,7 +27,7 @@ const MIGRATIONS: &[&str] = &["
 /// A room's map, as it is stored.
 pub struct StoredMap {
     pub epoch: u32,
-    /// What the map began as, to tell whether an input is the same one.
+    /// The digest of its [`crate::Origin`]; empty if no input is known to give this map.
     pub origin: String,
     pub rway: Vec<u8>,
 }
@@ -117,6 +117,11 @@ impl Store {
     ) -> Result<T> {
         Ok(self.0.as_ref().map(|db| work(&mut lock(db))).transpose()?.unwrap_or_default())
     }
+}
+
+/// Whether a file is a store's database, or its log.
+pub fn is_own(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(FILE))
 }
 
 /// The file holds the token and maps of people's homes, so only its owner may read it.

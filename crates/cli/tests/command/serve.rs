@@ -13,10 +13,10 @@ use serde_json::{Value, json};
 use crate::shell::{Shell, assert_near, numbers, z_up};
 
 /// A server, which is killed when this is dropped.
-struct Serving(Child, Door);
+pub struct Serving(Child, pub Door);
 
 impl Serving {
-    fn start(shell: &Shell, arguments: &str) -> Self {
+    pub fn start(shell: &Shell, arguments: &str) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_roomway"));
         command.args(["serve", "--json", "--listen", "127.0.0.1:0"]).args(arguments.split(' '));
         let mut child = command
@@ -41,6 +41,13 @@ impl Serving {
                 room: "main".into(),
             },
         )
+    }
+
+    /// Sends SIGTERM, and gives the exit status.
+    pub fn terminate(&mut self) -> Option<i32> {
+        let kill = format!("kill {}", self.0.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        self.0.wait().unwrap().code()
     }
 }
 
@@ -131,16 +138,11 @@ fn sigterm_tells_clients_saves_and_exits_cleanly() {
     let mut server = Serving::start(&shell, "room.obj --data kept");
     let mut peer = server.1.join(json!({}));
     peer.ask(json!({"type": "target", "position": [1, 0, -1]}));
-    assert!(
-        Command::new("sh")
-            .args(["-c", &format!("kill {}", server.0.id())])
-            .status()
-            .unwrap()
-            .success()
-    );
-    assert_eq!((peer.close_code(), server.0.wait().unwrap().code()), (1001, Some(0)));
+    assert_eq!((server.terminate(), peer.close_code()), (Some(0), 1001));
 
-    let server = Serving::start(&shell, "room.obj --data kept");
+    // The same input under another name is the same room, which --replace leaves alone.
+    shell.write("copy.obj", shell.read("room.obj"));
+    let server = Serving::start(&shell, "copy.obj --data kept --replace");
     assert_near(
         &numbers(&server.1.join(json!({})).view.all("target")[0]["position"]),
         &[1.0, 0.0, -1.0],
@@ -197,6 +199,7 @@ fn bad_settings_are_refused_with_the_remedy() {
         ("room.obj --replay", &["--replay needs a recording"]),
         ("missing.obj", &["missing.obj"]),
         ("--cell 0.1", &["INPUT"]),
+        ("--data kept --replace", &["--replace needs", "INPUT"]),
         ("--quests quests.toml", &["quests.toml", "line 2"]),
         ("--allow-origin *", &["not an origin"]),
         ("--token=", &["a token is"]),
@@ -205,4 +208,20 @@ fn bad_settings_are_refused_with_the_remedy() {
         shell.assert_refuses(&format!("serve --listen 127.0.0.1:0 {arguments}"), parts);
     }
     Serving::start(&shell, "room.obj --cell 0.1 --data kept --replace");
+}
+
+#[test]
+fn changed_buffer_of_a_gltf_file_is_a_different_input() {
+    let shell = Shell::new();
+    let gltf = json!({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "a.bin", "byteLength": 36}]});
+    let floor =
+        |side: f32| [0.0, 0.0, 0.0, 0.0, 0.0, side, side, 0.0, 0.0].map(f32::to_le_bytes).concat();
+    shell.write("a.gltf", gltf.to_string());
+    shell.write("a.bin", floor(3.0));
+    drop(Serving::start(&shell, "a.gltf --data kept"));
+    shell.write("a.bin", floor(4.0));
+    shell.assert_refuses("serve --listen 127.0.0.1:0 a.gltf --data kept", &["different room"]);
 }

@@ -7,7 +7,7 @@ mod upload;
 use std::sync::Arc;
 
 use axum::{
-    Router,
+    Extension, Router,
     body::{Body, Bytes},
     extract::{Path, State, WebSocketUpgrade},
     http::{StatusCode, header},
@@ -20,7 +20,10 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use tokio::{sync::oneshot, time::timeout};
 
-use crate::{client, hub::Hub, limits, link, metrics, outbox, room::Command, socket};
+use crate::{
+    client, hub::Hub, limits, link, mapper::Job, metrics, outbox, ration::Ration, room::Command,
+    socket,
+};
 pub use guard::parse_origin;
 
 type Shared = State<Arc<Hub>>;
@@ -59,7 +62,7 @@ impl<E: Into<Refusal>> From<E> for Failure {
         let status = match refusal.code {
             Code::Malformed | Code::Refused | Code::Version => StatusCode::BAD_REQUEST,
             Code::Limit => StatusCode::TOO_MANY_REQUESTS,
-            Code::Storage => StatusCode::INTERNAL_SERVER_ERROR,
+            Code::Storage | Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
             Code::Unauthorised => StatusCode::UNAUTHORIZED,
             Code::NotFound => StatusCode::NOT_FOUND,
         };
@@ -109,9 +112,7 @@ async fn work<T: Send + 'static>(
 ) -> Result<T, Failure> {
     let place = hub.workers.clone().acquire_owned().await;
     let outcome = tokio::task::spawn_blocking(move || (job(), place).0).await;
-    Ok(outcome.map_err(|fault| {
-        Failure(StatusCode::INTERNAL_SERVER_ERROR, Code::Refused.because(fault))
-    })??)
+    Ok(outcome.map_err(|fault| Code::Internal.because(fault))??)
 }
 
 async fn health(State(hub): Shared) -> (StatusCode, &'static str) {
@@ -166,14 +167,25 @@ async fn delete(State(hub): Shared, Path(name): Path<String>) -> Reply {
 }
 
 async fn download(State(hub): Shared, Path(name): Path<String>) -> Reply {
-    let map = hub.room(&name)?.shared.maps().plain;
-    let bytes = work(&hub, move || Ok(map.to_bytes()?)).await?;
+    let room = hub.room(&name)?;
+    // As a worker's job, so that only a few copies exist at a time.
+    let copy = move || {
+        let (reply, map) = oneshot::channel();
+        room.shared.assign(Job::Copy(reply));
+        Ok(map.blocking_recv().map_err(|_| outbox::gone())?.to_bytes()?)
+    };
+    let bytes = work(&hub, copy).await?;
     let disposition =
         [(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}.rway\""))];
     Ok((disposition, typed("application/octet-stream", bytes)).into_response())
 }
 
-async fn upgrade(State(hub): Shared, Path(room): Path<String>, request: WebSocketUpgrade) -> Reply {
+async fn upgrade(
+    State(hub): Shared,
+    Path(room): Path<String>,
+    Extension(ration): Extension<Ration>,
+    request: WebSocketUpgrade,
+) -> Reply {
     let stranger = hub.strangers.clone().try_acquire_owned();
     let stranger =
         stranger.map_err(|_| Code::Limit.because("too many clients are joining; try again"))?;
@@ -181,5 +193,5 @@ async fn upgrade(State(hub): Shared, Path(room): Path<String>, request: WebSocke
     let request = request.read_buffer_size(8 << 10);
     let request =
         request.max_message_size(limits::BINARY_BYTES).max_frame_size(limits::BINARY_BYTES);
-    Ok(request.on_upgrade(move |socket| socket::serve(socket, hub, room, stranger)))
+    Ok(request.on_upgrade(move |socket| socket::serve(socket, hub, room, stranger, ration)))
 }

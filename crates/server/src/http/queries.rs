@@ -54,7 +54,10 @@ pub async fn path(State(hub): Shared, Path(room): Path<String>, body: Body) -> R
     for name in BodySpec::MEMBERS {
         if let Some(value) = members.remove(name) {
             let body = members.entry("body").or_insert(json!({})).as_object_mut();
-            body.map(|body| body.insert(name.into(), value));
+            let is_new = body.is_none_or(|body| body.insert(name.into(), value).is_none());
+            Code::Malformed.unless(is_new, || {
+                format!("`{name}` is given both alone and in `body`; keep one")
+            })?;
         }
     }
     let query: PathQuery =

@@ -122,6 +122,8 @@ impl Ticker {
         let Some(session) = self.sessions.get(id) else { return };
         let welcome = json!({
             "protocol": PROTOCOL,
+            "version": env!("CARGO_PKG_VERSION"),
+            "features": [],
             "room": self.shared.name,
             "session": (!is_phone).then_some(&session.secret),
             "player": (hello.role != Role::Viewer).then_some(id),

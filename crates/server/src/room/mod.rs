@@ -3,6 +3,7 @@
 mod clients;
 mod requests;
 mod sessions;
+mod state;
 mod tick;
 
 use std::{
@@ -17,10 +18,9 @@ use anyhow::Result;
 use axum::extract::ws::Message;
 use roomway::Map;
 use roomway_world::{
-    Calibration, Code, QuestLine, Refusal, Saved,
+    Calibration, Code, QuestLine, Refusal,
     wire::{Hello, Planner, Request},
 };
-use serde::{Deserialize, Serialize};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 
 use crate::{
@@ -32,7 +32,7 @@ use crate::{
     outbox::{self, Close, Outbox, Outcome},
     store::Store,
 };
-use sessions::Sessions;
+pub use state::State;
 use tick::Ticker;
 
 /// A socket's number.
@@ -61,15 +61,6 @@ pub enum Command {
     Describe(oneshot::Sender<String>),
     Save(Receipt),
     Close(Close, Receipt),
-}
-
-/// All that is stored of a room beside its map.
-#[derive(Default, Serialize, Deserialize)]
-pub struct State {
-    /// That of the map in which the entities are.
-    epoch: u32,
-    world: Saved,
-    sessions: Sessions,
 }
 
 /// What a room is opened from.

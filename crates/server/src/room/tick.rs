@@ -15,7 +15,6 @@ use roomway_world::{
     wire::{self, Role},
 };
 use serde::Serialize;
-use serde_json::json;
 
 use super::{
     Command, Connection, Receipt, Shared, State,
@@ -120,8 +119,7 @@ impl Ticker {
 
     /// The room's state, as it is stored.
     pub fn state(&self) -> String {
-        json!({"epoch": self.map.epoch, "world": self.world.save(), "sessions": self.sessions})
-            .to_string()
+        State::encode(self.map.epoch, &self.world.save(), &self.sessions)
     }
 
     fn obey(&mut self, command: Command) -> ControlFlow<()> {

@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Quat, Vec3};
 use roomway::{Map, Options};
-use roomway_server::{Running, Server, Settings};
+use roomway_server::{Origin, Running, Server, Settings};
 use roomway_sim::Scene;
 use roomway_testkit::{
     Placement, mesh_of,
@@ -32,7 +32,7 @@ pub fn start(server: Server) -> (Running, Door) {
 
 pub fn host_with(map: Map, settings: Settings) -> (Running, Door) {
     let server = Server::bind(settings).unwrap();
-    server.host(map, None, false).unwrap();
+    server.host(map, None, &Origin::default(), false).unwrap();
     start(server)
 }
 

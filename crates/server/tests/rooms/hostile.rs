@@ -55,6 +55,33 @@ fn socket_without_the_token_learns_nothing() {
 }
 
 #[test]
+fn socket_without_the_token_may_send_little() {
+    beside_a_bystander(|door| {
+        let mut stranger = door.knock();
+        let _ = stranger.socket.send(Message::binary(vec![0; 200_000]));
+        assert_turned_away(stranger, 1009, "limit");
+    });
+}
+
+#[test]
+fn newer_client_may_offer_features_and_learns_the_servers_version() {
+    let (_server, door) = host(&room());
+    let welcome = door.join(json!({"features": ["novelty"]})).view.welcome;
+    assert_eq!(
+        (&welcome["features"], &welcome["version"]),
+        (&json!([]), &json!(env!("CARGO_PKG_VERSION")))
+    );
+}
+
+#[test]
+fn member_of_a_body_given_twice_is_refused() {
+    let (_server, door) = host(&room());
+    let query = json!({"from": [1, 0, 1], "to": [2, 0, 2], "radius": 0.1, "body": {"radius": 0.3}});
+    let answer = door.post("path", &query);
+    assert!(answer.status == 400 && answer.text().contains("`radius` is given both"));
+}
+
+#[test]
 fn routes_need_the_token() {
     beside_a_bystander(|door| {
         let routes = [

@@ -92,7 +92,7 @@ fn replay_fills_the_map_shows_its_camera_and_starts_again_after_a_reset() {
     let empty = LiveMap::new(&Options::new().up("z".parse().unwrap())).unwrap().snapshot();
     let level = |at: Vec3| placement.undo(empty.to_input(at.as_dvec3().into())).as_vec3();
     let server = Server::bind(Settings::default()).unwrap();
-    server.host(empty.clone(), Some(Feed::replay("a turn".into(), play)), false).unwrap();
+    server.host(empty.clone(), Some(Feed::replay(play)), &Default::default(), false).unwrap();
     let (_server, door) = start(server);
 
     let mut ada = door.join(json!({"role": "viewer"}));

@@ -20,7 +20,6 @@ pub fn replay(input: &Input) -> Result<(Map, Feed)> {
     let mut live = LiveMap::from_map(&whole)?;
     live.reset();
 
-    let identity = format!("{count} frames in {:?}", whole.bounds().unwrap_or_default());
     let open = move || {
         let (recording, trajectory) = (Recording::open(&path, &options)?, trajectory.clone());
         let frames = (0..count).filter_map(move |number| match recording.frames().nth(number)? {
@@ -36,7 +35,7 @@ pub fn replay(input: &Input) -> Result<(Map, Feed)> {
         });
         Ok(Box::new(frames) as Frames)
     };
-    Ok((live.snapshot(), Feed::replay(identity, open)))
+    Ok((live.snapshot(), Feed::replay(open)))
 }
 
 /// An empty map, and a camera's frames, tracked as they come. Given an input, the camera's SDK plays

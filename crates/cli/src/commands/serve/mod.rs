@@ -9,8 +9,8 @@ use std::{
     process::ExitCode,
 };
 
-use anyhow::{Context, Result};
-use roomway_server::{QuestLine, Running, Server, Settings, Tls};
+use anyhow::{Context, Result, ensure};
+use roomway_server::{Origin, QuestLine, Running, Server, Settings, Tls};
 use serde_json::json;
 
 use crate::{
@@ -39,7 +39,7 @@ pub struct Serve {
     /// What clients must show [default: generated, and kept under --data]
     #[arg(long, value_name = "T", env = "ROOMWAY_TOKEN", hide_env_values = true)]
     token: Option<String>,
-    /// Discard a different stored `main`
+    /// Discard the stored `main`, unless it was made from the same INPUT and options
     #[arg(long)]
     replace: bool,
     /// Play INPUT, a recording, as a live scan
@@ -69,23 +69,28 @@ pub struct Serve {
 
 impl Serve {
     pub fn run(self, console: &mut Console, threads: Option<usize>) -> Result<ExitCode> {
+        ensure!(
+            !self.replace || self.input.is_some() || self.camera,
+            "--replace needs something to put in the room's place; give an INPUT or --camera"
+        );
         let server = Server::bind(self.settings(threads)?)?;
         match &self.input {
             input if self.camera => {
                 let (map, feed) = feeds::camera(input.as_ref())?;
-                server.host(map, Some(feed), self.replace)?;
+                server.host(map, Some(feed), &Origin::default(), self.replace)?;
             }
             Some(input) if self.replay => {
-                let (map, feed) = feeds::replay(input)?;
-                server.host(map, Some(feed), self.replace)?;
+                let ((map, feed), mut origin) = (feeds::replay(input)?, input.origin());
+                origin.options.push("replay=".into());
+                server.host(map, Some(feed), &origin, self.replace)?;
             }
-            Some(input) => server.host(input.open()?, None, self.replace)?,
-            None if !self.replace && server.host_stored()? => {}
+            Some(input) => server.host(input.open()?, None, &input.origin(), self.replace)?,
+            None if server.host_stored()? => {}
             None => {
                 console::tell(
                     "Scanning the demo flat; give a map, a mesh or a recording to host your own.",
                 );
-                server.host(super::demo::scan_the_flat()?, None, self.replace)?;
+                server.host(super::demo::scan_the_flat()?, None, &Origin::default(), false)?;
             }
         }
         server.start()?.run_until_signalled(|running| self.announce(console, running))?;

@@ -1,0 +1,45 @@
+//! All that is stored of a room beside its map, as JSON with a version.
+
+use anyhow::{Result, ensure};
+use roomway_world::Saved;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::sessions::Sessions;
+
+/// It rises with any change that an earlier release would misread, or would lose by saving again.
+const VERSION: u64 = 1;
+
+#[derive(Default, Deserialize)]
+pub struct State {
+    /// That of the map in which the entities are.
+    pub(super) epoch: u32,
+    pub(super) world: Saved,
+    pub(super) sessions: Sessions,
+}
+
+impl State {
+    pub(super) fn encode(epoch: u32, world: &Saved, sessions: &Sessions) -> String {
+        json!({"version": VERSION, "epoch": epoch, "world": world, "sessions": sessions})
+            .to_string()
+    }
+
+    pub fn decode(text: &str) -> Result<Self> {
+        Self::check_version(text)?;
+        Ok(serde_json::from_str(text)?)
+    }
+
+    /// Fails only if the text says that it is newer, since it may then have any other members.
+    pub fn check_version(text: &str) -> Result<()> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u64,
+        }
+        let version = serde_json::from_str(text).map_or(VERSION, |found: Versioned| found.version);
+        ensure!(
+            version <= VERSION,
+            "it was saved by a newer Roomway, as version {version}, and this one knows up to {VERSION}; use a newer one"
+        );
+        Ok(())
+    }
+}
