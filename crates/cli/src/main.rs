@@ -9,7 +9,7 @@ mod view;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use console::Console;
 
@@ -52,6 +52,8 @@ enum Command {
     /// Host rooms that people share, in a browser or a headset
     #[cfg(feature = "serve")]
     Serve(commands::serve::Serve),
+    /// Print a script with which a shell completes commands and options
+    Completions(commands::completions::Completions),
 }
 
 fn main() -> ExitCode {
@@ -88,6 +90,7 @@ fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         Command::Align(command) => command.run(console),
         #[cfg(feature = "serve")]
         Command::Serve(command) => command.run(console, threads),
+        Command::Completions(command) => command.run(console, Arguments::command()),
     }?;
     console.flush()?;
     Ok(status)

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use roomway::{Algorithm, LinkStep, Path, ReasonKind, Route};
+use roomway::{Algorithm, LinkStep, Path, Reason, ReasonKind, Route};
 use serde_json::{Value, json};
 
 use crate::{point_text, rounded};
@@ -61,14 +61,7 @@ impl Answer {
         let (path, blocked) = (self.path(), self.route.blocked());
         let link = |step: &LinkStep| json!({"kind": step.kind.name(), "from": step.from_index, "to": step.to_index});
         let unexplained = [ReasonKind::OffMap, ReasonKind::OutOfBudget, ReasonKind::Unexplained];
-        let reason = blocked.filter(|reason| !unexplained.contains(&reason.kind())).map(|reason| {
-            json!({
-                "kind": reason.kind().name(),
-                "at": reason.at().as_ref().map(point),
-                "measured": reason.measured().map(|size| rounded(size, 4)),
-                "needed": reason.needed().map(|size| rounded(size, 4)),
-            })
-        });
+        let reason = blocked.filter(|reason| !unexplained.contains(&reason.kind()));
         json!({
             "status": self.status(),
             "algorithm": self.algorithm.name(),
@@ -77,7 +70,7 @@ impl Answer {
             "plan_length": path.map(|path| rounded(path.plan_length(), 7)),
             "guarantee": path.map(|path| path.guarantee().name()),
             "links": path.map(|path| path.links().iter().map(link).collect::<Vec<_>>()),
-            "reason": reason,
+            "reason": reason.map(|reason| reason_json(reason, point)),
             "message": blocked.map(ToString::to_string),
             "micros": rounded(self.took.as_secs_f64() * 1e6, 2),
         })
@@ -112,4 +105,14 @@ impl Answer {
         let points = self.path().into_iter().flat_map(Path::points);
         points.fold(self.summary(), |text, at| text + "\n  " + &point_text(&at[..self.dimensions]))
     }
+}
+
+/// A reason as JSON, with null for what does not apply. `point` gives the form of its place.
+pub fn reason_json(reason: &Reason, point: impl Fn(&[f64; 3]) -> Vec<f64>) -> Value {
+    json!({
+        "kind": reason.kind().name(),
+        "at": reason.at().as_ref().map(point),
+        "measured": reason.measured().map(|size| rounded(size, 4)),
+        "needed": reason.needed().map(|size| rounded(size, 4)),
+    })
 }

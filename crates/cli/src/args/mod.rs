@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use roomway::{Map, Markup, Navigator, Options, PoseTrust, Up, Waypoints};
+use roomway_formats::InputKind;
 
 pub use body::{BodyArgs, FlightArgs, area};
 
@@ -89,8 +90,8 @@ pub struct Input {
     /// The stored poses have OpenGL's camera axes (y up, looking along -z)
     #[arg(long, help_heading = "Recording")]
     opengl_axes: bool,
-    /// Fuse without run-time SIMD; it never changes a result
-    #[arg(long, help_heading = "Recording")]
+    /// Fuse without run-time SIMD, for tests: it never changes a result
+    #[arg(long, hide = true)]
     no_simd: bool,
 }
 
@@ -148,29 +149,110 @@ impl Input {
         whole.file_name().unwrap_or(whole.as_os_str()).to_string_lossy().into_owned()
     }
 
-    /// Refuses, before any long work, outputs that could not be written or would destroy the input.
+    /// Refuses, before any long work, outputs that could not be written or would destroy an input.
+    /// None of them is a map.
     pub fn check_outputs<'a>(&self, outputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+        self.check_outputs_with(None, outputs)
+    }
+
+    /// The same beside a map, which may be written over the map that it was read from.
+    pub fn check_outputs_with<'a>(
+        &self,
+        map: Option<&'a PathBuf>,
+        others: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> Result<()> {
+        let is_map = |path| roomway_formats::detect(path).is_ok_and(|kind| kind == InputKind::Map);
         let mut taken = Vec::new();
-        for output in outputs {
+        for output in others.into_iter().chain(map) {
             let whole = check_output(output)?;
-            let is_map =
-                whole.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("rway"));
-            let same = self.path.canonicalize().is_ok_and(|input| input == whole);
-            ensure!(
-                !same || is_map,
-                "{}: this is the input; choose another name",
-                output.display()
-            );
             ensure!(!taken.contains(&whole), "{}: two outputs have this name", output.display());
             taken.push(whole);
+            spare(&self.markup, "the markup", [output])?;
+            spare(&self.waypoints, "the waypoint graph", [output])?;
+            if Some(output) != map || !is_map(&self.path) {
+                spare([&self.path], "the input", [output])?;
+            }
+            ensure!(
+                Some(output) == map || !is_map(output),
+                "{}: this is a saved map; choose another name",
+                output.display()
+            );
         }
         Ok(())
     }
+
+    /// What a room is made from. Its digest is stored, so these names and this order are fixed.
+    #[cfg(feature = "serve")]
+    pub fn origin(&self) -> roomway_server::Origin {
+        // Without `..`, so that a new option cannot be forgotten.
+        let Self {
+            path,
+            up,
+            units,
+            scanned,
+            cell,
+            markup,
+            waypoints,
+            intrinsics,
+            depth_scale,
+            max_depth,
+            voxel,
+            track,
+            refine_poses,
+            colour,
+            world_to_camera,
+            opengl_axes,
+            no_simd: _,
+        } = self.clone();
+        let number = |value: Option<f64>| value.map(|value| value.to_string());
+        let flag = |given: bool| given.then(String::new);
+        let options = [
+            (
+                "up",
+                up.map(|up| if let Up::Axis(axis) = up { axis.to_string() } else { "auto".into() }),
+            ),
+            ("units", number(units.map(Units::metres))),
+            ("scanned", flag(scanned)),
+            ("cell", number(cell)),
+            ("intrinsics", intrinsics.map(|all| all.map(|value| value.to_string()).join(","))),
+            ("depth-scale", number(depth_scale)),
+            ("max-depth", number(max_depth)),
+            ("voxel", number(voxel)),
+            ("track", flag(track)),
+            ("refine-poses", flag(refine_poses)),
+            ("colour", flag(colour)),
+            ("world-to-camera", flag(world_to_camera)),
+            ("opengl-axes", flag(opengl_axes)),
+        ];
+        let inputs = [("input", Some(path)), ("markup", markup), ("waypoints", waypoints)];
+        roomway_server::Origin {
+            options: options
+                .into_iter()
+                .filter_map(|(name, value)| Some(format!("{name}={}", value?)))
+                .collect(),
+            inputs: inputs.into_iter().filter_map(|(role, path)| Some((role, path?))).collect(),
+        }
+    }
+}
+
+/// Refuses outputs that would be written over an input, if there is one; `role` names that.
+pub fn spare<'a>(
+    input: impl IntoIterator<Item = &'a PathBuf>,
+    role: &str,
+    outputs: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<()> {
+    let inputs: Vec<_> = input.into_iter().flat_map(|path| path.canonicalize()).collect();
+    for output in outputs {
+        let same = output.canonicalize().is_ok_and(|whole| inputs.contains(&whole));
+        ensure!(!same, "{}: this is {role}; choose another name", output.display());
+    }
+    Ok(())
 }
 
 fn read_waypoints(path: &Path) -> Result<Waypoints> {
     let text = roomway_formats::read_to_string(path)?;
-    serde_json::from_str(&text)
+    roomway_formats::from_json(&text)
+        .map_err(anyhow::Error::msg)
         .with_context(|| format!("{}: this is not a valid waypoint graph", path.display()))
 }
 

@@ -66,7 +66,7 @@ impl Build {
         self.body.body()?;
         self.flight.check(self.flight.fly, &self.body)?;
         let extras = [&self.mesh, &self.trajectory, &self.png].into_iter().flatten();
-        self.input.check_outputs(extras.chain([&self.output]))?;
+        self.input.check_outputs_with(Some(&self.output), extras)?;
         self.mesh.as_deref().map(roomway_formats::check_mesh_path).transpose()?;
 
         let map = self.input.open()?;

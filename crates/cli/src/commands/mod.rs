@@ -3,6 +3,7 @@
 pub mod align;
 pub mod build;
 pub mod compare;
+pub mod completions;
 pub mod demo;
 pub mod export;
 pub mod info;

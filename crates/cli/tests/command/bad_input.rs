@@ -121,3 +121,26 @@ fn bad_usage_is_refused_by_name() {
     }
     assert!(!shell.path("map.rway").exists());
 }
+
+#[test]
+fn no_output_is_written_over_an_input_or_a_map() {
+    let shell = Shell::with_mesh();
+    shell.write("marks.json", "{}");
+    shell.write("graph.json", r#"{"nodes": []}"#);
+    shell.write("rows.csv", "sx,sy,sz,gx,gy,gz\n0,0,0,1,0,0\n");
+    shell.run("build room.obj -o home.rway", 0);
+    let map = shell.read("home.rway");
+    for (line, role) in [
+        ("path home.rway --queries rows.csv --png ./home.rway", "the input"),
+        ("build home.rway -o other.rway --png home.rway", "the input"),
+        ("build room.obj -o room.obj", "the input"),
+        ("path room.obj --queries rows.csv --png home.rway", "a saved map"),
+        ("path home.rway --queries rows.csv --png rows.csv", "the file of queries"),
+        ("build room.obj --markup marks.json -o marks.json", "the markup"),
+        ("build room.obj --waypoints graph.json -o a.rway --png graph.json", "the waypoint graph"),
+    ] {
+        shell.assert_refuses(line, &[&format!("this is {role}")]);
+    }
+    shell.run("build home.rway -o home.rway", 0);
+    assert!(shell.read("home.rway") == map);
+}

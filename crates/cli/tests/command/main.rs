@@ -3,6 +3,10 @@
 mod bad_input;
 mod build;
 mod compare;
+#[cfg(unix)]
+mod completions;
+#[cfg(all(feature = "serve", unix))]
+mod handwritten;
 mod path;
 mod planners;
 mod scan;

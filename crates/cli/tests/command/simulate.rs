@@ -50,9 +50,11 @@ fn summary_log_and_picture_tell_one_story_on_any_number_of_threads() {
         0.11,
     );
     assert_eq!(
-        (agents[3].get("travel_time"), &agents[3]["reason"]),
+        (agents[3].get("travel_time"), &agents[3]["reason"]["kind"]),
         (Some(&Value::Null), &json!("step_too_high"))
     );
+    let route = shell.json("path room.obj --from 1.4,0,0 --to 1.6,0.7,1.6 --height 0.5", 1);
+    assert_eq!(agents[3]["reason"], route["reason"]);
     assert!(summary["ms_per_step"].as_f64().unwrap() > 0.0);
     assert!(shell.read("tracks.png").starts_with(b"\x89PNG"));
 
@@ -79,13 +81,36 @@ fn toml_scenario_takes_map_options_and_finds_its_map_beside_it() {
 
 #[test]
 fn ids_stay_text_in_a_spreadsheet() {
-    let ids = ["=1+1", "@home", "a,\"b\"", "-3", "é"];
-    let agent = |(id, x): (&str, i32)| json!({"id": id, "start": [f64::from(x) / 2.0, 0, 0]});
-    let shell = with_scenario(ids.into_iter().zip(-2..).map(agent).collect());
+    let guarded = "=1+1|@home|007|+5|1e5|1-2|-0|1.50|12:30|3 pm|5%|Mar1|SEPT2|true|#N/A|'a| 1|1234567890123456";
+    let guarded = guarded.split('|').map(|id| (id, format!("'{id}")));
+    let plain = "a|a1|e5|0|12|-3|é|3rd|may|agent-1|mark2".split('|').map(|id| (id, id.into()));
+    let ids: Vec<_> = guarded.chain(plain).chain([("a,\"b\"", "\"a,\"\"b\"\"\"".into())]).collect();
+    let agent = |((id, _), x): (&(&str, String), i32)| json!({"id": id, "start": [f64::from(x) / 10.0, 0, 0], "person": true});
+    let shell = with_scenario(ids.iter().zip(-15..).map(agent).collect());
     assert_eq!(shell.json("simulate a.json --log log.csv", 0)["agents"][0]["id"], "=1+1");
-    for field in ["'=1+1", "'@home", "\"a,\"\"b\"\"\"", "-3", "é"] {
-        assert_eq!(rows(&shell, field).len(), 80, "{field}");
+    let log = String::from_utf8(shell.read("log.csv")).unwrap();
+    for ((_, field), row) in ids.iter().zip(log.lines().skip(1)) {
+        assert!(row.starts_with(&format!("0.1,{field},")), "{field} is not in {row}");
     }
+}
+
+/// Scenarios in use have these keys, so none may go.
+#[test]
+fn keys_are_the_long_flags_and_their_aliases() {
+    let shell = Shell::with_mesh();
+    let top = "map, seconds, step, agents, up, units, scanned, cell, markup, waypoints, intrinsics, \
+               depth_scale, max_depth, voxel, track, refine_poses, colour, world_to_camera, opengl_axes\n";
+    let agent = "id, start, goal, follow, speed, acceleration, turn_rate, heading, arrival_radius, \
+                 algorithm, fly, person, radius, height, climb, slope, jump, leap, drop, avoid, admit\n";
+    for (scenario, words) in [
+        (json!({"no_simd": true}), top),
+        (json!({"map": "room.obj", "agents": [{"?": 1}]}), agent),
+        (json!({"color": true, "colour": true}), "given twice"),
+    ] {
+        shell.write("a.json", scenario.to_string());
+        shell.assert_refuses("simulate a.json", &[words]);
+    }
+    assert!(!shell.run("build --help", 0)[0].contains("simd"));
 }
 
 #[test]
@@ -130,6 +155,12 @@ fn bad_scenarios_are_refused_with_the_agent_the_cause_and_the_remedy() {
         scenario[key] = value;
         refuses(scenario, &[message]);
     }
+    shell.write(
+        "a.json",
+        r#"{"step": 1,
+"STEP": 2}"#,
+    );
+    shell.assert_refuses("simulate a.json", &["`step` is given twice", "line 2"]);
     shell.write("a.toml", "map = 'room.obj'\n[[agents]]\nstart = [nan, 0, 0]\n");
     shell.assert_refuses("simulate a.toml", &["a.toml", "agent number 1", "NaN", "finite"]);
     shell.write("a.json", json!({"map": "room.obj", "agents": [agent]}).to_string());

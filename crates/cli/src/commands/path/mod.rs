@@ -102,6 +102,7 @@ impl Path {
         self.body.body()?;
         self.query(NOWHERE, self.algorithm, &[]).validate()?;
         self.input.check_outputs(&self.png)?;
+        args::spare(&self.queries, "the file of queries", &self.png)?;
         let kind = roomway_formats::detect(&self.input.path)?;
         if matches!(kind, InputKind::PolyMesh | InputKind::Grid | InputKind::Voxels) {
             return self.on_benchmark(kind, console);

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use clap::{Args, Command, FromArgMatches, error::ErrorKind};
+use clap::{Arg, Args, Command, FromArgMatches, error::ErrorKind};
+use roomway_formats::suggest;
 use serde_json::{Map, Value};
 
 /// The longest piece of a file that a message quotes, in characters.
@@ -18,11 +19,15 @@ impl Fields {
         let Value::Object(members) = value else {
             bail!("expected an object, but found {}", quote(&value))
         };
-        let options = || command.get_arguments().filter(|option| option.get_long().is_some());
-        let known = || own.iter().copied().chain(options().map(|option| option.get_id().as_str()));
+        let keys: Vec<_> = options(command).map(|(key, _)| key).collect();
+        let known = || own.iter().copied().chain(keys.iter().map(String::as_str));
         let mut fields = Map::new();
         for (written, value) in members.into_iter().filter(|member| !member.1.is_null()) {
-            let key = written.replace('-', "_");
+            let flag = written.replace('_', "-");
+            let has_alias =
+                |option: &Arg| option.get_all_aliases().is_some_and(|all| all.contains(&&*flag));
+            let aliased = options(command).find(|(_, option)| has_alias(option));
+            let key = aliased.map_or_else(|| written.replace('-', "_"), |(key, _)| key);
             if !known().any(|name| name == key) {
                 let all =
                     || format!("the keys here are {}", known().collect::<Vec<_>>().join(", "));
@@ -89,11 +94,11 @@ impl Fields {
         input: Option<&Path>,
     ) -> Result<T> {
         let mut words: Vec<std::ffi::OsString> = Vec::new();
-        for option in command.get_arguments() {
-            let (key, Some(long)) = (option.get_id().as_str(), option.get_long()) else { continue };
+        for (key, option) in options(command) {
+            let long = key.replace('_', "-");
             if !option.get_action().takes_values() {
-                words.extend(self.flag(key)?.then(|| format!("--{long}").into()));
-            } else if let Some(value) = self.0.shift_remove(key) {
+                words.extend(self.flag(&key)?.then(|| format!("--{long}").into()));
+            } else if let Some(value) = self.0.shift_remove(&key) {
                 let parts = value
                     .as_array()
                     .map_or_else(|| vec![name(&value)], |all| all.iter().map(name).collect());
@@ -106,6 +111,12 @@ impl Fields {
         let matches = command.try_get_matches_from_mut(words).map_err(reword)?;
         T::from_arg_matches(&matches).map_err(reword)
     }
+}
+
+/// The options that help shows, each with its key: the long flag, with `_` for `-`.
+fn options(command: &Command) -> impl Iterator<Item = (String, &Arg)> {
+    let shown = command.get_arguments().filter(|option| !option.is_hide_set());
+    shown.filter_map(|option| Some((option.get_long()?.replace('-', "_"), option)))
 }
 
 /// A command that has only the given options.
@@ -138,12 +149,4 @@ pub fn quote(value: &Value) -> String {
     let shown: String =
         text.chars().take(MAX_QUOTE).map(|c| if c.is_control() { '?' } else { c }).collect();
     format!("`{shown}{}`", if text.chars().nth(MAX_QUOTE).is_some() { "..." } else { "" })
-}
-
-/// A question that offers the known name most like a wrong one, if any is like it.
-pub fn suggest<'a>(wrong: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
-    let wrong = wrong.chars().take(MAX_QUOTE).collect::<String>().to_lowercase();
-    let rated = known.map(|name| (strsim::jaro_winkler(&wrong, &name.to_lowercase()), name));
-    let (likeness, best) = rated.max_by(|a, b| a.0.total_cmp(&b.0))?;
-    (likeness > 0.8).then(|| format!("did you mean `{best}`?"))
 }

@@ -1,5 +1,6 @@
 //! `roomway simulate`.
 
+mod document;
 mod fields;
 mod log;
 mod scenario;
@@ -11,11 +12,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use roomway::{AgentId, AgentStatus, Body, Crowd, Map, Reason};
+use roomway_present::{reason_json, without_nulls};
 use serde_json::{Value, json};
 
 use crate::{
+    args,
     console::{self, Console, rounded},
     track::Track,
     view::View,
@@ -65,10 +68,7 @@ impl Simulate {
         let scenario = Scenario::open(&self.scenario)?;
         let outputs = || self.log.iter().chain(&self.png);
         scenario.input.check_outputs(outputs())?;
-        for output in outputs() {
-            let same = output.canonicalize().ok() == self.scenario.canonicalize().ok();
-            ensure!(!same, "{}: this is the scenario; choose another name", output.display());
-        }
+        args::spare([&self.scenario], "the scenario", outputs())?;
         let map = scenario.input.open()?;
         let mut crowd = Crowd::new(&map);
         let mut actors = cast(&scenario, &mut crowd, self.png.is_some())
@@ -197,7 +197,8 @@ impl Actor<'_> {
             "status": self.status.name(),
         });
         if let Some(reason) = &self.reason {
-            json["reason"] = reason.kind().name().into();
+            let point = |at: &[f64; 3]| at.map(|at| rounded(at, 6)).into();
+            json["reason"] = without_nulls(reason_json(reason, point));
         }
         json
     }

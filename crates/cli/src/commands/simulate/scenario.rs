@@ -4,9 +4,13 @@ use std::{collections::HashMap, path::Path};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use roomway::{Agent, Algorithm, Body, Map};
+use roomway_formats::suggest;
 use serde_json::Value;
 
-use super::fields::{Fields, command_of, name, quote, suggest};
+use super::{
+    document::parse,
+    fields::{Fields, command_of, name, quote},
+};
 use crate::args::{BodyArgs, Input, set};
 
 const KEYS: [&str; 4] = ["map", "seconds", "step", "agents"];
@@ -85,32 +89,6 @@ impl Scenario {
     pub fn times(&self) -> impl ExactSizeIterator<Item = f64> {
         let count = (self.seconds / self.step - 1e-6).ceil().max(1.0) as u32;
         (0..count).map(|index| (f64::from(index + 1) * self.step).min(self.seconds))
-    }
-}
-
-/// JSON, unless the name says TOML.
-fn parse(path: &Path, text: &str) -> Result<Value> {
-    if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
-        let remedy = "this is not valid JSON (a scenario in TOML must be named *.toml)";
-        return serde_json::from_str(text).context(remedy);
-    }
-    let table: toml::Table = text.parse().context("this is not valid TOML")?;
-    Ok(from_toml(table.into()))
-}
-
-/// What JSON has no word for, such as `nan`, becomes text, which is then refused by name.
-fn from_toml(value: toml::Value) -> Value {
-    match value {
-        toml::Value::String(text) => text.into(),
-        toml::Value::Integer(number) => number.into(),
-        toml::Value::Float(number) if number.is_finite() => number.into(),
-        toml::Value::Float(number) => number.to_string().into(),
-        toml::Value::Boolean(flag) => flag.into(),
-        toml::Value::Datetime(time) => time.to_string().into(),
-        toml::Value::Array(items) => items.into_iter().map(from_toml).collect(),
-        toml::Value::Table(table) => {
-            table.into_iter().map(|(key, value)| (key, from_toml(value))).collect()
-        }
     }
 }
 
