@@ -6,6 +6,8 @@ mod compare;
 #[cfg(unix)]
 mod completions;
 #[cfg(all(feature = "serve", unix))]
+mod golden;
+#[cfg(all(feature = "serve", unix))]
 mod handwritten;
 mod path;
 mod planners;
