@@ -28,6 +28,7 @@ mod query;
 mod recycled;
 mod regions;
 mod roadmap;
+mod rounding;
 mod route;
 mod search;
 mod sets;

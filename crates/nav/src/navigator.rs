@@ -17,7 +17,9 @@ use crate::{
     query::Family,
     recycled::List,
     regions::Island,
-    roadmap, search,
+    roadmap,
+    rounding::nearest,
+    search,
     snap::{self, Landing, Limits},
     surface::Spot,
 };
@@ -124,10 +126,11 @@ impl Navigator {
     }
 
     /// From the input's space to lattice units.
+    #[inline]
     pub(crate) fn inward(&self, point: [f64; 3]) -> DVec3 {
         // A round number of metres is meant to lie on the lattice, not a rounding error beside it.
         (self.frame.inward(point) / self.unit()).map(|at| {
-            let whole = (at + 0.5f64.copysign(at)) as i64 as f64;
+            let whole = nearest(at);
             if (at - whole).abs() < 1e-4 { whole } else { at }
         })
     }

@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// How far a path may stray above or below the surface of a model, in lattice units.
-const MODEL_TOLERANCE: f64 = UNITS as f64 / 10.0;
+const MODEL_TOLERANCE: f64 = (UNITS / 10) as f64;
 /// The same for a scan, whose noise a path need not follow.
 const SCAN_TOLERANCE: f64 = UNITS as f64 / 4.0;
 

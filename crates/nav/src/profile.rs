@@ -9,38 +9,41 @@ use crate::{LinkKind, LinkStep, recycled::List};
 ///
 /// A sample is a distance along the leg, in any unit, and a height in lattice units.
 #[derive(Clone, Copy)]
-pub struct Door {
-    tolerance: i64,
+struct Door {
+    tolerance: f64,
     /// The last sample kept.
-    anchor: [i64; 2],
+    anchor: [f64; 2],
     /// The last sample passed, which is kept if the next one does not fit.
-    pending: [i64; 2],
-    /// The least and greatest slope from the anchor that pass near every sample since, each as a run
-    /// and a rise, which spares a division.
-    slopes: [[i64; 2]; 2],
+    pending: [f64; 2],
+    /// The least and greatest slope from the anchor that pass near every sample since.
+    slopes: [f64; 2],
 }
 
 impl Door {
+    #[inline(always)]
+    fn new(tolerance: f64, anchor: [f64; 2]) -> Self {
+        Self { tolerance, anchor, pending: anchor, slopes: [f64::NEG_INFINITY, f64::INFINITY] }
+    }
+
     /// Passes a sample; gives the one before it if that must be kept.
     #[inline(always)]
-    pub fn pass(&mut self, sample: [i64; 2]) -> Option<[i64; 2]> {
-        let (run, rise) = (sample[0] - self.anchor[0], sample[1] - self.anchor[1]);
-        let ([low, high], pending) =
-            (&mut self.slopes, std::mem::replace(&mut self.pending, sample));
-        let (above_low, below_high) =
-            (rise * low[0] - low[1] * run, high[1] * run - rise * high[0]);
-        if (above_low | below_high) < 0 {
-            let (run, rise) = (sample[0] - pending[0], sample[1] - pending[1]);
-            (self.anchor, self.slopes) =
-                (pending, [[run, rise - self.tolerance], [run, rise + self.tolerance]]);
+    fn pass(&mut self, sample: [f64; 2]) -> Option<[f64; 2]> {
+        let tolerance = self.tolerance;
+        // The slopes to the sample, and to the lowest and highest points that are near it.
+        let slopes = |from: [f64; 2]| {
+            let (per_run, rise) = (1.0 / (sample[0] - from[0]), sample[1] - from[1]);
+            [rise, rise - tolerance, rise + tolerance].map(|rise| rise * per_run)
+        };
+        let ([low, high], [slope, least, most]) = (self.slopes, slopes(self.anchor));
+        let pending = std::mem::replace(&mut self.pending, sample);
+        if (slope < low) | (slope > high) {
+            let [_, least, most] = slopes(pending);
+            (self.anchor, self.slopes) = (pending, [least, most]);
             return Some(pending);
         }
-        if above_low > self.tolerance * low[0] {
-            *low = [run, rise - self.tolerance];
-        }
-        if below_high > self.tolerance * high[0] {
-            *high = [run, rise + self.tolerance];
-        }
+        // `max` and `min` would spend time on what is not a number.
+        self.slopes =
+            [if low > least { low } else { least }, if high < most { high } else { most }];
         None
     }
 }
@@ -58,12 +61,7 @@ impl Profile {
     /// `points` is memory to use again.
     pub fn new(tolerance: f64, mut points: Vec<DVec3>) -> Self {
         points.clear();
-        let door = Door {
-            tolerance: tolerance as i64,
-            anchor: [0; 2],
-            pending: [0; 2],
-            slopes: [[0; 2]; 2],
-        };
+        let door = Door::new(tolerance, [0.0; 2]);
         Self { points, links: List::default(), door, leg: [DVec3::ZERO; 2] }
     }
 
@@ -84,24 +82,31 @@ impl Profile {
         self.leg[0]
     }
 
-    /// A door at the last corner, for a caller that thins a leg by itself.
-    pub fn door(&self) -> Door {
-        self.door
-    }
-
-    /// Adds a point within a leg.
+    /// Passes over all of a leg at once, from the last corner, which is at distance `start`, to `end`.
+    /// `point` tells where a sample is.
     #[inline]
-    pub fn keep(&mut self, point: DVec3) {
-        self.points.push(point);
+    pub fn follow(
+        &mut self,
+        start: f64,
+        within: impl Iterator<Item = [f64; 2]>,
+        end: [f64; 2],
+        point: impl Fn([f64; 2]) -> DVec3,
+    ) {
+        let mut door = Door::new(self.door.tolerance, [start, self.last().y]);
+        let mut pass = |sample| {
+            if let Some(kept) = door.pass(sample) {
+                self.points.push(point(kept));
+            }
+        };
+        within.for_each(&mut pass);
+        pass(end);
     }
 
     /// Adds a point at which a new leg begins.
     #[inline]
     pub fn corner(&mut self, point: DVec3) {
         self.points.push(point);
-        let sample = [0, point.y as i64];
-        self.door =
-            Door { anchor: sample, pending: sample, slopes: [[0, -1], [0, 1]], ..self.door };
+        self.door = Door::new(self.door.tolerance, [0.0, point.y]);
         self.leg = [point; 2];
     }
 
@@ -110,7 +115,7 @@ impl Profile {
     pub fn pass(&mut self, point: DVec3) {
         // Along a straight leg, this is in proportion to the true distance.
         let along = (point.xz() - self.leg[0].xz()).abs().element_sum();
-        if self.door.pass([along as i64 + 1, point.y as i64]).is_some() {
+        if self.door.pass([along + 1.0, point.y]).is_some() {
             self.points.push(self.leg[1]);
         }
         self.leg[1] = point;

@@ -33,13 +33,15 @@ pub fn underfoot(
     point: DVec3,
     limits: Limits,
 ) -> Option<Landing> {
-    let height_off = |&span: &SpanId| (f64::from(surface.solid(span).top) - point.y).abs() as i64;
+    // The bits of a distance are in its order.
+    let height_off =
+        |&span: &SpanId| (f64::from(surface.solid(span).top) - point.y).abs().to_bits();
     let span = surface.column(cell_of(point.xz())).min_by_key(height_off)?;
     landing(surface, regions, span, point, limits)
         .filter(|found| found.distance <= surface.gait.climb.max(UNITS).into())
 }
 
-#[inline]
+#[inline(always)]
 fn landing(
     surface: &Surface,
     regions: &Regions,

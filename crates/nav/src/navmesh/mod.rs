@@ -5,8 +5,10 @@
 
 mod convex;
 mod drape;
+mod floor;
 mod outline;
 mod planner;
+mod ruler;
 mod simplify;
 mod update;
 
@@ -14,7 +16,8 @@ use std::{ops::Range, sync::Arc};
 
 use glam::{DVec2, IVec2};
 
-pub use drape::{Draper, Tread};
+pub use drape::Draper;
+pub use floor::Tread;
 pub use planner::{OnPolygons, prepare, start};
 
 use crate::{
@@ -79,8 +82,8 @@ impl Navmesh {
         let Range { start, end } = self.tiles[tile];
         let covers = &self.covers[start as usize..end as usize];
         let first = covers.partition_point(|cover| cover.label < label);
-        let count = covers[first..].iter().take_while(|cover| cover.label == label).count();
-        start + first as u32..start + (first + count) as u32
+        let own = covers[first..].iter().take_while(move |cover| cover.label == label);
+        own.zip(start + first as u32..).map(|(_, polygon)| polygon)
     }
 
     /// The polygon for a spot where the body fits, and the nearest point of that polygon. The two

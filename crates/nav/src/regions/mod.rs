@@ -13,7 +13,7 @@ use roomway_geometry::{
     parallel,
 };
 
-pub use sweep::{NO_REGION, Region, RegionTile, Row};
+pub use sweep::{Creases, NO_REGION, Region, RegionTile, Row};
 
 use crate::{
     lists::Lists,

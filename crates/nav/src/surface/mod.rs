@@ -21,7 +21,7 @@ pub use clearance::MAX_CLEARANCE;
 pub use links::{Gait, LADDER_CELLS, ceiling, step_between};
 pub use update::SurfaceChange;
 
-use crate::pages::Pages;
+use crate::{pages::Pages, rounding::floor};
 
 /// The steps to the four neighbours. Adding one turns toward +z from +x; adding two turns back.
 pub const DIRECTIONS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
@@ -220,6 +220,7 @@ impl Surface {
     }
 
     /// The place on a span that is nearest to a point in plan view.
+    #[inline(always)]
     pub fn nearest_on(&self, span: SpanId, point: DVec2) -> Spot {
         let corner = (self.cell(span) * UNITS).as_dvec2();
         // Half a unit short of the far edges, so that the place still rounds down to this cell.
@@ -227,9 +228,9 @@ impl Surface {
     }
 
     /// A spot with its height, in lattice units.
-    #[inline]
+    #[inline(always)]
     pub fn position(&self, spot: Spot) -> DVec3 {
-        let offset = (spot.at - self.centre(spot.span).at).as_ivec2();
+        let offset = floor(spot.at) - self.cell(spot.span) * UNITS - UNITS / 2;
         DVec3::new(spot.at.x, self.solid(spot.span).top_at(offset.x, offset.y).into(), spot.at.y)
     }
 }
@@ -238,9 +239,5 @@ impl Surface {
 #[inline]
 pub fn cell_of(point: DVec2) -> IVec2 {
     const FAR: DVec2 = DVec2::splat(1e9);
-    // `floor` is a library call on baseline x86-64; truncation is not.
-    let cells = (point / f64::from(UNITS)).clamp(-FAR, FAR);
-    let truncated = cells.as_ivec2();
-    truncated
-        - IVec2::new((cells.x < truncated.x.into()).into(), (cells.y < truncated.y.into()).into())
+    floor((point / f64::from(UNITS)).clamp(-FAR, FAR))
 }
