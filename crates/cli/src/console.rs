@@ -10,15 +10,31 @@ use roomway_present::without_nulls;
 pub use roomway_present::{point_text, rounded};
 use serde_json::Value;
 
-/// Where a command's results go, as JSON or as words.
-pub struct Console {
+/// Writes to a file or a pipe are dear, so they are at least this long.
+const BUFFER: usize = 1 << 16;
+
+/// JSON or words.
+#[derive(Clone, Copy)]
+pub struct Form {
     json: bool,
+}
+
+impl Form {
+    /// What [`Console::result`] would print, which any thread can work out.
+    pub fn text(self, json: impl FnOnce() -> Value, words: impl FnOnce() -> String) -> String {
+        if self.json { without_nulls(json()).to_string() } else { words() }
+    }
+}
+
+/// Where a command's results go.
+pub struct Console {
+    form: Form,
     out: BufWriter<Stdout>,
 }
 
 impl Console {
     pub fn new(json: bool) -> Self {
-        Self { json, out: BufWriter::new(io::stdout()) }
+        Self { form: Form { json }, out: BufWriter::with_capacity(BUFFER, io::stdout()) }
     }
 
     /// Prints one result in whichever form was asked for. Members that are null are left out.
@@ -27,12 +43,11 @@ impl Console {
         json: impl FnOnce() -> Value,
         words: impl FnOnce() -> String,
     ) -> io::Result<()> {
-        self.print(&self.text(json, words))
+        self.print(&self.form.text(json, words))
     }
 
-    /// What [`Self::result`] would print, which any thread can work out.
-    pub fn text(&self, json: impl FnOnce() -> Value, words: impl FnOnce() -> String) -> String {
-        if self.json { without_nulls(json()).to_string() } else { words() }
+    pub fn form(&self) -> Form {
+        self.form
     }
 
     pub fn print(&mut self, text: &str) -> io::Result<()> {
@@ -65,6 +80,11 @@ pub fn progress_bar(doing: &'static str, total: usize) -> ProgressBar {
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("━╸─"))
         .with_message(doing)
         .with_finish(ProgressFinish::AndClear)
+}
+
+/// Prints without spoiling a bar. Threads that advance a suspended bar must wait, so a hidden one is left alone.
+pub fn beside<T>(bar: &ProgressBar, print: impl FnOnce() -> T) -> T {
+    if bar.is_hidden() { print() } else { bar.suspend(print) }
 }
 
 /// Adds a progress bar for fusion to some options.

@@ -101,7 +101,8 @@ impl FlatMesh {
             let buckets = mesh.buckets_over(bounds(mesh.polygons.edges_of(polygon)));
             buckets.map(move |bucket| (bucket, polygon))
         });
-        mesh.buckets = Lists::grouped(size.element_product() as usize, overlaps.collect());
+        let overlaps: Vec<_> = overlaps.collect();
+        mesh.buckets = Lists::grouped(size.element_product() as usize, overlaps.iter().copied());
         mesh
     }
 

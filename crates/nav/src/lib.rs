@@ -4,6 +4,7 @@
 //! This crate is internal: programs depend on `roomway`.
 
 mod areas;
+mod batch;
 mod body;
 mod crowd;
 mod error;
@@ -38,6 +39,7 @@ mod surface;
 mod world;
 
 pub use areas::{AreaId, AreaRules, paint};
+pub use batch::{prepare_all, typical_ends};
 pub use body::Body;
 pub use crowd::{
     Agent, AgentEvent, AgentEventKind, AgentId, AgentState, AgentStatus, Crowd, CrowdError, Venue,

@@ -17,19 +17,19 @@ impl<T> Default for Lists<T> {
 
 impl<T> Lists<T> {
     /// So many lists, from items that each name their list. Items of one list keep their order.
-    pub fn grouped(count: usize, items: Vec<(u32, T)>) -> Self
+    pub fn grouped(count: usize, items: impl DoubleEndedIterator<Item = (u32, T)> + Clone) -> Self
     where
         T: Copy,
     {
         let mut firsts = vec![0; count + 1];
-        items.iter().for_each(|item| firsts[item.0 as usize] += 1);
+        items.clone().for_each(|item| firsts[item.0 as usize] += 1);
         // Each entry becomes the end of its list, and moves back to the start as the list fills.
         (1..=count).for_each(|list| firsts[list] += firsts[list - 1]);
-        let mut sorted: Vec<T> = items.iter().map(|item| item.1).collect();
-        for &(list, item) in items.iter().rev() {
+        let mut sorted = items.clone().next().map_or(Vec::new(), |any| vec![any.1; firsts[count]]);
+        items.rev().for_each(|(list, item)| {
             firsts[list as usize] -= 1;
             sorted[firsts[list as usize]] = item;
-        }
+        });
         Self { firsts, items: sorted }
     }
 

@@ -102,6 +102,6 @@ impl Navigator {
         drape(&mut profile);
         let links;
         (*points, links) = profile.finish();
-        Path::scaled(&points, self.unit(), &self.frame, algorithm, guarantee).with_links(links)
+        Path::scaled(&points, self.unit(), &self.frame, algorithm, guarantee).with_links(&links)
     }
 }

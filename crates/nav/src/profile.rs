@@ -139,11 +139,11 @@ impl Profile {
     }
 
     /// The points, at least two, and the links among them.
-    pub fn finish(mut self) -> (Vec<DVec3>, Vec<LinkStep>) {
+    pub fn finish(mut self) -> (Vec<DVec3>, List<LinkStep>) {
         if let [only] = self.points[..] {
             self.points.push(only);
         }
 
-        (self.points, self.links.to_vec())
+        (self.points, self.links)
     }
 }

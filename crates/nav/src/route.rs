@@ -1,11 +1,16 @@
 //! What a planner answers: a path, or the reason why there is none.
 
-use std::fmt;
+use std::{cell::Cell, fmt};
 
 use glam::{DVec2, DVec3};
 use roomway_geometry::Frame;
 
 use crate::{Algorithm, LinkStep};
+
+thread_local! {
+    /// The memory of a path that the engine asked for itself, for the next path to take over.
+    static SPARE: Cell<(Vec<[f64; 3]>, Vec<LinkStep>)> = const { Cell::new((Vec::new(), Vec::new())) };
+}
 
 /// The answer to a query.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +36,14 @@ impl Route {
         match self {
             Self::Found(_) => None,
             Self::Blocked(reason) => Some(reason),
+        }
+    }
+
+    /// Shows the path, whole or partial, to `read`, and keeps its memory: an agent's step may not allocate.
+    pub(crate) fn lend(self, read: impl FnOnce(&Path)) {
+        if let Self::Found(path) | Self::Blocked(Reason { partial: Some(path), .. }) = self {
+            read(&path);
+            SPARE.set((path.points, path.links));
         }
     }
 }
@@ -97,12 +110,16 @@ impl Path {
             sums + DVec2::new(plan + leg.y * leg.y, plan).map(f64::sqrt)
         });
         let (axes, [length, plan_length]) = (frame.axes * scale, (lengths * scale).into());
-        let points = points.iter().map(|&point| (axes * point + frame.origin).into()).collect();
-        Self { points, links: Vec::new(), length, plan_length, algorithm, guarantee }
+        let (mut placed, mut links) = SPARE.try_with(Cell::take).unwrap_or_default();
+        placed.clear();
+        links.clear();
+        placed.extend(points.iter().map(|&point| (axes * point + frame.origin).to_array()));
+        Self { points: placed, links, length, plan_length, algorithm, guarantee }
     }
 
-    pub(crate) fn with_links(self, links: Vec<LinkStep>) -> Self {
-        Self { links, ..self }
+    pub(crate) fn with_links(mut self, links: &[LinkStep]) -> Self {
+        self.links.extend_from_slice(links);
+        self
     }
 
     /// The parts of the path that follow links, in order.
@@ -184,7 +201,7 @@ pub struct Reason {
     pub(crate) at: Option<[f64; 3]>,
     /// Measured, then needed.
     pub(crate) sizes: Option<[f64; 2]>,
-    pub(crate) partial: Option<Box<Path>>,
+    pub(crate) partial: Option<Path>,
 }
 
 impl Reason {
@@ -214,7 +231,7 @@ impl Reason {
 
     /// A path that gets as near to the goal as it can, if the query asked for one.
     pub fn partial(&self) -> Option<&Path> {
-        self.partial.as_deref()
+        self.partial.as_ref()
     }
 }
 

@@ -135,7 +135,7 @@ impl Job {
             // The ends are on one island, so only a hand-made graph can fail to join them.
             (Progress::Exhausted, None) => Reason::new(ReasonKind::Disconnected, None),
         };
-        reason.partial = self.partial.then(|| Box::new(path(Guarantee::None)));
+        reason.partial = self.partial.then(|| path(Guarantee::None));
         Some(Route::Blocked(reason))
     }
 }

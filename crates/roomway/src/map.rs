@@ -196,8 +196,8 @@ impl Map {
     }
 
     /// Answers many queries for one body, on all threads. The routes come in the queries' order, and
-    /// an error is that of the first query at fault. The planner is [prepared](Navigator::prepare)
-    /// with the first query.
+    /// an error is that of the first query at fault. The first query's planner is
+    /// [prepared](Navigator::prepare) beforehand.
     pub fn find_all(&self, body: &Body, queries: &[Query]) -> Result<Vec<Route>, Error> {
         if let Some(radius) = body.flying_radius() {
             body.validate()?;
@@ -207,8 +207,7 @@ impl Map {
                 .collect();
         }
         let navigator = self.navigator(body)?;
-        // Otherwise each thread would build what the planner needs for itself.
-        queries.first().map(|first| navigator.prepare(first)).transpose()?;
+        roomway_nav::prepare_all(&navigator, queries)?;
         let routes = parallel::map(queries, |query| navigator.find(query));
         Ok(routes.into_iter().collect::<Result<_, _>>()?)
     }

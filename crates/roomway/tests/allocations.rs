@@ -147,18 +147,32 @@ fn path_map_allocates_only_its_routes() {
 
 #[test]
 fn steps_of_a_crowd_allocate_nothing_once_its_buffers_have_grown() {
+    assert_steps_allocate_nothing(&[Agent::new(walker()), Agent::new(walker().jump(0.5))], 150);
+}
+
+#[test]
+fn neither_do_those_of_agents_that_fly_or_use_other_planners() {
+    let by = |algorithm| Agent::new(walker()).algorithm(algorithm);
+    let jumper = Agent::new(walker().jump(0.5)).algorithm(Algorithm::Navmesh);
+    let kinds = [by(Algorithm::Navmesh), jumper, by(Algorithm::Jps), by(Algorithm::Waypoints)];
+    assert_steps_allocate_nothing(&kinds, 24);
+    assert_steps_allocate_nothing(&[Agent::new(Body::flyer().radius(0.1))], 12);
+}
+
+#[track_caller]
+fn assert_steps_allocate_nothing(kinds: &[Agent], count: u64) {
     let (map, home) = (map_with(&Options::new()), flat::PLACES[0].1);
     let navigator = map.navigator(&walker()).unwrap();
     let place = |seed| navigator.random_reachable_point(home, seed).unwrap().unwrap();
     let mut crowd = Crowd::new(&map);
-    let kinds = [Agent::new(walker()), Agent::new(walker().jump(0.5))];
+    let agents = (0..count).zip(kinds.iter().cycle());
     let ids: Vec<_> =
-        (0..150).map(|i| crowd.add(kinds[i % 2].clone(), place(i as u64)).unwrap()).collect();
+        agents.map(|(seed, kind)| crowd.add(kind.clone(), place(seed)).unwrap()).collect();
     for seed in 200..205 {
         crowd.add(Agent::person(Body::walker()), place(seed)).unwrap();
     }
     // Each round starts the trips afresh, so planning is counted too. Some goals are out of reach.
-    let (starts, goals) = ((0..150).map(place).collect::<Vec<_>>(), pairs().into_flattened());
+    let (starts, goals) = ((0..count).map(place).collect::<Vec<_>>(), pairs().into_flattened());
     let mut round = |_| {
         for ((&id, &start), &goal) in ids.iter().zip(&starts).zip(goals.iter().cycle().skip(7)) {
             crowd.set_position(id, start).unwrap();

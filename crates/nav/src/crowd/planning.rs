@@ -1,7 +1,6 @@
 //! Finding the corners that an agent follows.
 //!
-//! The exact planner is run here directly, in memory that is kept: an agent needs corners only, and
-//! so it can plan within a step without allocating.
+//! An agent needs corners only, so the exact planner is run here directly, and takes no heights.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use roomway_geometry::Frame;
@@ -12,7 +11,7 @@ use super::{
     medium::Space,
 };
 use crate::{
-    Algorithm, Path, Query, Route,
+    Algorithm, Path, Query,
     polygons::{Field, IntervalSearch, Journey, NO_HOPS, Place},
     recycled::List,
     search::Progress,
@@ -49,13 +48,17 @@ impl Planner {
             Space::Air(air, radius) => {
                 let query = query(air.frame(), [from.at, goal]);
                 let Ok(route) = air.find(radius, &query) else { return false };
-                let points = path_of(&route).into_iter().flat_map(Path::points);
-                let corners = points.map(|&point| Corner::new(air.frame().inward(point)));
-                self.corners.extend(corners.skip_while(|next| next.at.distance(from.at) < 1e-6));
+                let complete = route.found().is_some();
+                route.lend(|path| {
+                    let corners =
+                        path.points().iter().map(|&at| Corner::new(air.frame().inward(at)));
+                    self.corners
+                        .extend(corners.skip_while(|next| next.at.distance(from.at) < 1e-6));
+                });
                 if self.corners.is_empty() {
                     self.corners.push(Corner::new(from.at));
                 }
-                route.found().is_some()
+                complete
             }
         }
     }
@@ -108,7 +111,14 @@ impl Planner {
         let navigator = footing.navigator;
         let query = query(&navigator.frame, ends.map(|end| end.at)).algorithm(algorithm);
         let Ok(route) = navigator.find(&query) else { return false };
-        let Some(path) = path_of(&route) else { return false };
+        let complete = route.found().is_some();
+        route.lend(|path| self.add_corners(footing, algorithm, path));
+        complete
+    }
+
+    /// Keeps those points of a path at which it bends, and all those of its links.
+    fn add_corners(&mut self, footing: &Footing<'_>, algorithm: Algorithm, path: &Path) {
+        let navigator = footing.navigator;
         let points: List<DVec3> = path.points().iter().map(|&at| navigator.inward(at)).collect();
         let link_to = |index: usize| {
             path.links()
@@ -143,7 +153,6 @@ impl Planner {
         if let Some(&last) = self.corners.last().filter(|last| last.via.is_some()) {
             self.corners.push(Corner::new(last.at));
         }
-        route.found().is_some()
     }
 }
 
@@ -163,10 +172,6 @@ fn destination(footing: &Footing<'_>, from: Stance, goal: DVec3) -> (Stance, boo
 
 fn query(frame: &Frame, [from, to]: [DVec3; 2]) -> Query {
     Query::new(frame.outward(from), frame.outward(to)).explain(false).partial(true)
-}
-
-fn path_of(route: &Route) -> Option<&Path> {
-    route.found().or_else(|| route.blocked()?.partial())
 }
 
 /// The small move toward the outside of a bend.

@@ -160,7 +160,7 @@ impl Flight<'_> {
     }
 
     fn blocked(&self, reason: Reason, line: Option<List<DVec3>>) -> Route {
-        let partial = line.filter(|_| self.query.partial).map(|line| Box::new(self.path(line)));
+        let partial = line.filter(|_| self.query.partial).map(|line| self.path(line));
         Route::Blocked(Reason { partial, ..reason })
     }
 

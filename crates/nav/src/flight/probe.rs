@@ -28,7 +28,9 @@ impl Airspace {
         }
         let outside = self.frame.outward(point);
         let route = self.find(radius, &Query::new(outside, outside).explain(false)).ok()?;
-        Some(self.frame.inward(route.found()?.points()[0]))
+        let mut place = None;
+        route.lend(|path| place = Some(self.frame.inward(path.points()[0])));
+        place
     }
 
     /// Where the engine's space lies in the input's.

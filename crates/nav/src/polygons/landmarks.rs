@@ -4,7 +4,7 @@
 use glam::{DVec2, Vec4};
 
 use super::{
-    IntervalSearch, Place, Polygons,
+    IntervalSearch, NONE, Place, Polygons,
     vertices::{VertexGraph, Vertices},
 };
 
@@ -62,7 +62,7 @@ impl Target {
 
 #[derive(Debug)]
 pub struct Landmarks {
-    /// The vertex at the start of each edge.
+    /// The vertex at the start of each edge, or [`NONE`] if it was not measured.
     vertices: Vec<u32>,
     distances: Vec<Distances>,
     rounding: f32,
@@ -71,14 +71,19 @@ pub struct Landmarks {
 impl Landmarks {
     /// Measures from vertex to vertex, which is quick, but runs a few percent long. That suits the
     /// corridor search, which promises no optimum, and looks for no way in dead ends.
-    pub(super) fn rough(mesh: &Polygons, vertices: Vertices) -> Self {
-        let on_loops = mesh.all_edges().filter(|&(polygon, _)| mesh.is_on_loop(polygon));
-        let islands = vertices.islands(mesh, on_loops.clone(), LEAST_VERTICES);
-        let mut is_wanted = vec![false; vertices.homes.len()];
-        islands.iter().flatten().for_each(|&vertex| is_wanted[vertex as usize] = true);
-        let edges =
-            on_loops.filter(|&(_, edge)| is_wanted[vertices.of_edge[edge as usize] as usize]);
-        let mut graph = VertexGraph::new(mesh, edges, &vertices);
+    pub(super) fn rough(mesh: &Polygons, mut vertices: Vertices) -> Self {
+        let mut posts = vec![NONE; mesh.edges.len()];
+        let on_loops = || mesh.all_edges().filter(|&(polygon, _)| mesh.is_on_loop(polygon));
+        for (polygon, edge) in on_loops().filter(|&(_, edge)| mesh.edges[edge as usize].leads_on())
+        {
+            for end in [edge, mesh.next(polygon, edge)] {
+                posts[end as usize] = vertices.of_edge[end as usize];
+            }
+        }
+        // A way through the loops bends only at the ends of their portals.
+        vertices.of_edge = posts;
+        let islands = vertices.islands(mesh, LEAST_VERTICES);
+        let mut graph = VertexGraph::new(mesh, &vertices, &islands);
         let distances =
             survey(mesh, &vertices, &islands, |source, _, found| graph.measure(source, found));
         Self::new(vertices, distances)
@@ -88,7 +93,7 @@ impl Landmarks {
     pub fn exact(mesh: &Polygons) -> Option<Self> {
         let (vertices, mut search, mut polygons) =
             (Vertices::new(mesh), IntervalSearch::default(), Vec::new());
-        let islands = vertices.islands(mesh, mesh.all_edges(), LEAST_VERTICES_FOR_EXACT);
+        let islands = vertices.islands(mesh, LEAST_VERTICES_FOR_EXACT);
         let distances = survey(mesh, &vertices, &islands, |source, island, found| {
             let (polygon, edge) = vertices.homes[source as usize];
             let at = mesh.edges[edge as usize].start;
@@ -122,7 +127,7 @@ impl Landmarks {
         let mut target = Target { least: highest, most: lowest };
         for &polygon in polygons {
             let (mut least, mut most) = (lowest.0, highest.0);
-            for edge in mesh.range(polygon) {
+            for edge in mesh.range(polygon).filter(|&edge| self.vertices[edge as usize] != NONE) {
                 let start: DVec2 = mesh.edges[edge as usize].start;
                 let apart = start.distance(goal) as f32 + self.rounding;
                 for (part, known) in self.at(edge).0.iter().enumerate() {

@@ -9,7 +9,7 @@ use crate::{lists::Lists, sets::DisjointSets};
 const MINOR: usize = 4;
 
 pub struct Vertices {
-    /// The vertex at the start of each edge.
+    /// The vertex at the start of each edge, or [`NONE`] where it does not count.
     pub of_edge: Vec<u32>,
     /// For each vertex, a polygon that has it, and that polygon's edge that starts there.
     pub homes: Vec<(u32, u32)>,
@@ -30,24 +30,32 @@ impl Vertices {
         Self { of_edge, homes }
     }
 
-    /// The vertices of each island that some edges make, if it has at least so many and is not minor.
-    pub fn islands(
+    /// Each of a polygon's edges that starts at a vertex which counts, with that vertex.
+    fn of_polygon(
         &self,
         mesh: &Polygons,
-        edges: impl Iterator<Item = (u32, u32)>,
-        least: usize,
-    ) -> Vec<Vec<u32>> {
+        polygon: u32,
+    ) -> impl Iterator<Item = (u32, u32)> + Clone {
+        let all = mesh.range(polygon).map(|edge| (edge, self.of_edge[edge as usize]));
+        all.filter(|&(_, vertex)| vertex != NONE)
+    }
+
+    /// The vertices of each island that has at least so many, and is not minor.
+    pub fn islands(&self, mesh: &Polygons, least: usize) -> Vec<Vec<u32>> {
         let mut joined = DisjointSets::new(self.homes.len());
-        for (polygon, edge) in edges {
-            let first = mesh.range(polygon).start;
-            joined.join(self.of_edge[first as usize], self.of_edge[edge as usize]);
+        for polygon in 0..mesh.count() as u32 {
+            let mut vertices = self.of_polygon(mesh, polygon);
+            if let Some((_, first)) = vertices.next() {
+                vertices.for_each(|(_, other)| joined.join(first, other));
+            }
         }
         let (labels, count) = joined.labels();
         let mut sizes = vec![0; count];
         labels.iter().for_each(|&island| sizes[island as usize] += 1);
         let least = least.max(sizes.iter().max().map_or(0, |largest| largest / MINOR));
-        let mut members: Vec<(u32, u32)> = labels.into_iter().zip(0..).collect();
-        members.retain(|&(island, _)| sizes[island as usize] >= least);
+        let members = labels.into_iter().zip(0..);
+        let mut members: Vec<(u32, u32)> =
+            members.filter(|&(island, _)| sizes[island as usize] >= least).collect();
         members.arrange();
         let islands = members.chunk_by(|a, b| a.0 == b.0);
         islands.map(|island| island.iter().map(|member| member.1).collect()).collect()
@@ -64,30 +72,29 @@ pub struct VertexGraph {
 }
 
 impl VertexGraph {
-    /// `edges` are all those of the polygons on some islands' loops.
-    pub fn new(
-        mesh: &Polygons,
-        edges: impl Iterator<Item = (u32, u32)>,
-        vertices: &Vertices,
-    ) -> Self {
-        let mut arcs = Vec::new();
-        for (polygon, a) in edges {
+    pub fn new(mesh: &Polygons, vertices: &Vertices, islands: &[Vec<u32>]) -> Self {
+        let (mut arcs, mut is_wanted) = (Vec::new(), vec![false; vertices.homes.len()]);
+        islands.iter().flatten().for_each(|&vertex| is_wanted[vertex as usize] = true);
+        for polygon in 0..mesh.count() as u32 {
             // Of the two polygons at a portal, only one adds it.
             let is_repeat = |from: u32, to: u32| {
                 let edge = &mesh.edges[from as usize];
                 mesh.next(polygon, from) == to && edge.leads_on() && edge.twin < from
             };
-            let others =
-                (a + 1..mesh.range(polygon).end).filter(|&b| !is_repeat(a, b) && !is_repeat(b, a));
-            for b in others.map(|b| b as usize) {
-                let length = mesh.edges[a as usize].start.distance(mesh.edges[b].start) as f32;
-                let (from, to) = (vertices.of_edge[a as usize], vertices.of_edge[b]);
-                arcs.extend([(from, (to, length)), (to, (from, length))]);
+            let mut rest = vertices.of_polygon(mesh, polygon);
+            while let Some((a, from)) = rest.next().filter(|first| is_wanted[first.1 as usize]) {
+                for (b, to) in rest.clone().filter(|&(b, _)| !is_repeat(a, b) && !is_repeat(b, a)) {
+                    let [start, end] = [a, b].map(|edge| mesh.edges[edge as usize].start);
+                    arcs.push((from, to, start.distance(end) as f32));
+                }
             }
         }
-        let stride = arcs.iter().map(|arc| arc.1.1).sum::<f32>() / arcs.len() as f32;
+        let stride = arcs.iter().map(|arc| arc.2).sum::<f32>() / arcs.len() as f32;
+        let both_ways = arcs
+            .iter()
+            .flat_map(|&(from, to, length)| [(from, (to, length)), (to, (from, length))]);
         Self {
-            arcs: Lists::grouped(vertices.homes.len(), arcs),
+            arcs: Lists::grouped(vertices.homes.len(), both_ways),
             stride,
             waiting: Default::default(),
         }

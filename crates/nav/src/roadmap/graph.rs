@@ -19,7 +19,7 @@ impl Graph {
         let mut arcs: Vec<_> = edges.iter().flat_map(|&[a, b]| [(a, b), (b, a)]).collect();
         arcs.arrange();
         arcs.dedup();
-        Self { neighbours: Lists::grouped(sites.len(), arcs), sites }
+        Self { neighbours: Lists::grouped(sites.len(), arcs.iter().copied()), sites }
     }
 
     #[inline]

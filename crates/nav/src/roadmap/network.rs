@@ -20,7 +20,7 @@ impl SiteIndex {
             mesh.around(site.polygon, site.at, &mut polygons);
             entries.extend(polygons.iter().map(|&polygon| (polygon, (number, site))));
         }
-        Self(Lists::grouped(mesh.count(), entries))
+        Self(Lists::grouped(mesh.count(), entries.iter().copied()))
     }
 
     /// The numbers of the sites in sight, in order.

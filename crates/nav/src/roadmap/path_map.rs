@@ -60,7 +60,7 @@ impl Navigator {
                 windows.extend(views.iter().map(|&view| (view.polygon, (root, view))));
                 true
             });
-            let windows = Lists::grouped(mesh.count(), windows);
+            let windows = Lists::grouped(mesh.count(), windows.iter().copied());
             PathMap { navigator, goal, tree, windows }
         }))
     }

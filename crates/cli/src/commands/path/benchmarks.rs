@@ -5,9 +5,9 @@ use std::{process::ExitCode, time::Instant};
 use anyhow::{Result, ensure};
 use roomway::{Algorithm, Body, Query, QueryError, Route};
 use roomway_formats::InputKind;
-use roomway_nav::{Airspace, FlatMesh, grid_world};
+use roomway_nav::{Airspace, FlatMesh, grid_world, typical_ends};
 
-use super::{NOWHERE, Path, Setup, typical};
+use super::{NOWHERE, Path, Setup};
 use crate::{args::given, console::Console};
 
 type Find = Box<dyn Fn(&Query) -> Result<Route, QueryError> + Sync>;
@@ -62,7 +62,7 @@ impl Path {
                 start = Instant::now();
                 let mesh = FlatMesh::new(&polygons.vertices, &polygons.polygons);
                 let mut algorithm = self.algorithm;
-                for ends in typical(&rows) {
+                for ends in typical_ends(rows.iter().copied()) {
                     algorithm = mesh.prepare(&self.query(ends, algorithm, &[]))?;
                 }
                 (algorithm, Box::new(move |query| mesh.find(query)))

@@ -10,14 +10,15 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use glam::DVec3;
+
 use rayon::prelude::*;
 use roomway::{Algorithm, AreaId, Map, Query, Route};
 use roomway_formats::InputKind;
+use roomway_nav::typical_ends;
 
 use crate::{
     args::{self, BodyArgs, FlightArgs, Input, set},
-    console::{self, Console, milliseconds},
+    console::{self, Console, Form, milliseconds},
     view::View,
 };
 use roomway_present::Answer;
@@ -154,7 +155,7 @@ impl Path {
         if BY_WAYPOINTS.contains(&setup.algorithm) {
             navigator = self.input.with_waypoints(map, navigator)?;
         }
-        for ends in typical(rows) {
+        for ends in typical_ends(rows.iter().copied()) {
             setup.algorithm =
                 navigator.prepare(&self.query(ends, setup.algorithm, &setup.costs))?;
         }
@@ -225,13 +226,13 @@ impl Path {
     }
 
     /// What is printed for the answer with a number, counted from 1.
-    fn text(&self, console: &Console, number: usize, answer: &Answer, setup: &Setup) -> String {
+    fn text(&self, form: Form, number: usize, answer: &Answer, setup: &Setup) -> String {
         let json = || {
             let mut json = answer.json();
             json["prepare_ms"] = (number == 1).then(|| milliseconds(setup.prepare)).into();
             json
         };
-        console.text(json, || match self.queries {
+        form.text(json, || match self.queries {
             Some(_) => format!("{number:4}  {}", answer.summary()),
             None => answer.words(),
         })
@@ -250,22 +251,35 @@ impl Path {
             Answer::of(setup.algorithm, setup.dimensions, || find(&query))
         };
         let (bar, mut complete) = (console::progress_bar("Finding routes", rows.len()), 0);
-        for (batch, first) in rows.chunks(BATCH).zip((1..).step_by(BATCH)) {
+        let form = console.form();
+        let work = |batch: &[Ends], first: usize| -> Result<Vec<(Answer, String)>> {
             let ends = batch.par_iter().with_max_len(GRAIN);
             let answers = ends.map(|&ends| answer(ends)).inspect(|_| bar.inc(1));
             let answers: Vec<Answer> = answers.collect::<Result<_, _>>()?;
             // Writing a path out takes about as long as finding it.
-            let numbered = answers.par_iter().with_max_len(GRAIN).enumerate();
-            let texts: Vec<String> =
-                numbered.map(|(i, answer)| self.text(console, first + i, answer, setup)).collect();
-            bar.suspend(|| {
-                texts.iter().try_for_each(|text| console.print(text))?;
-                console.flush()
+            let numbered = answers.into_par_iter().with_max_len(GRAIN).enumerate();
+            let texts = numbered.map(|(i, answer)| {
+                let text = self.text(form, first + i, &answer, setup);
+                (answer, text)
+            });
+            Ok(texts.collect())
+        };
+        let mut ready: (&[Ends], Vec<(Answer, String)>) = (&[], Vec::new());
+        // Other threads work on a batch while this one prints the one before.
+        for (batch, first) in rows.chunks(BATCH).chain([&[][..]]).zip((1..).step_by(BATCH)) {
+            let mut next = Ok(Vec::new());
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| next = work(batch, first));
+                console::beside(&bar, || {
+                    for (&ends, (answer, text)) in ready.0.iter().zip(ready.1.drain(..)) {
+                        complete += usize::from(answer.route.found().is_some());
+                        each(ends, &answer);
+                        console.print(&text)?;
+                    }
+                    console.flush()
+                })
             })?;
-            for (&ends, answer) in batch.iter().zip(&answers) {
-                complete += usize::from(answer.route.found().is_some());
-                each(ends, answer);
-            }
+            ready = (batch, next?);
         }
         drop(bar);
         if self.queries.is_some() {
@@ -276,18 +290,6 @@ impl Path {
         } else {
             ExitCode::FAILURE
         })
-    }
-}
-
-/// What to prepare a planner with: a few rows of a little over the middle length, unless there are
-/// too few to repay more than the least.
-fn typical(rows: &[Ends]) -> Vec<Ends> {
-    const PARTS: usize = 16;
-    let mut sorted = rows.to_vec();
-    sorted.sort_by_cached_key(|&[from, to]| DVec3::from(from).distance(to.into()).to_bits());
-    match rows.len() < 4 * PARTS {
-        true => vec![NOWHERE],
-        false => (9..13).map(|part| sorted[rows.len() * part / PARTS]).collect(),
     }
 }
 
