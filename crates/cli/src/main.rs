@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod console;
+mod memory;
 mod picture;
 mod track;
 mod view;
@@ -71,11 +72,15 @@ fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let threads = arguments.threads.map(usize::from);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0));
     match arguments.command {
-        // A server's main thread only waits, and would do none of the work that rooms hand in.
+        // A server's main thread only waits, and would do none of the work that rooms hand in. And
+        // an upload that does not fit in memory must not end it.
         #[cfg(feature = "serve")]
         Command::Serve(_) => pool.build_global()?,
         // The main thread is one of the workers, so the cap counts it too.
-        _ => pool.use_current_thread().build_global()?,
+        _ => {
+            pool.use_current_thread().build_global()?;
+            memory::exit_when_short();
+        }
     }
     let console = &mut Console::new(arguments.json);
     let status = match arguments.command {
