@@ -20,6 +20,8 @@ use crate::{
 use fragments::Fragments;
 
 const TILE_UNITS: i32 = TILE * UNITS;
+/// The most cells that the triangles of one mesh may cover, each counted as often as it is covered.
+const MAX_COVERED: f64 = 5e8;
 
 /// Content that does not fit the lattice.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -35,6 +37,11 @@ pub enum TooLarge {
          --cell, or --units if the file is not in metres", MAX_TILES * 1024 / 1_000_000
     )]
     Cells { cell: f64 },
+    #[error(
+        "at a cell of {cell} m its triangles would cover more than {} million cells, counting every \
+         layer; use a larger --cell, or --units if the file is not in metres", MAX_COVERED / 1e6
+    )]
+    Layers { cell: f64 },
 }
 
 /// Rounds positions to the lattice, so that a face meant to lie on a cell's edge does.
@@ -88,7 +95,14 @@ impl Binned {
                 bins.add_triangle(number, triangle.map(|index| vertices[index as usize].xz()))
             })
         };
-        fitted.ok_or(TooLarge::Cells { cell })?;
+        if fitted.is_none() {
+            let tiles_fit = bins.bins.len() <= MAX_TILES;
+            return Err(if tiles_fit {
+                TooLarge::Layers { cell }
+            } else {
+                TooLarge::Cells { cell }
+            });
+        }
         bins.bins.sort_unstable_by_key(|bin| bin.0);
         let triangles =
             mesh.triangles.iter().map(|&triangle| (triangle, slope(mesh.corners(triangle))));
@@ -176,6 +190,8 @@ struct Bins {
     bins: Vec<(TileKey, Vec<u32>)>,
     places: FxHashMap<TileKey, usize>,
     last: usize,
+    /// About how many cells are under the triangles that cross a tile's border.
+    covered: f64,
 }
 
 impl Bins {
@@ -209,6 +225,9 @@ impl Bins {
                 self.add(TileKey { x, z }, number)?;
             }
         }
-        Some(())
+        let [a, b, c] = corners.map(|corner| corner.as_dvec2() / f64::from(UNITS));
+        let extent = a.max(b).max(c) - a.min(b).min(c);
+        self.covered += (b - a).perp_dot(c - a).abs() / 2.0 + extent.element_sum();
+        (self.covered <= MAX_COVERED).then_some(())
     }
 }

@@ -43,3 +43,14 @@ fn triangle_fills_the_cells_and_heights_that_clipping_gives() {
         }
     }
 }
+
+#[test]
+fn too_many_layers_are_refused_before_any_is_rasterised() {
+    let mut mesh = Mesh::default();
+    for storey in 0..300 {
+        let corners = [[0.0, 0.0], [0.0, 2000.0], [2000.0, 0.0]];
+        mesh.push_polygon(&corners.map(|[x, z]| [x, storey as f32 * 20.0, z].into()));
+    }
+    let message = columns_of([&mesh], 1.0).unwrap_err().to_string();
+    assert!(message.contains("500 million") && message.contains("--cell"), "{message}");
+}
