@@ -11,6 +11,14 @@ fn grain(items: usize) -> usize {
     items.div_ceil(PARTS_PER_THREAD * rayon::current_num_threads()).max(1)
 }
 
+/// How many threads share the work.
+pub fn threads() -> usize {
+    #[cfg(feature = "threads")]
+    return rayon::current_num_threads();
+    #[cfg(not(feature = "threads"))]
+    1
+}
+
 /// Maps every item, keeping their order.
 pub fn map<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync + Send) -> Vec<U> {
     map_with(items, || (), |(), item| work(item))

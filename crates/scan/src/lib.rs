@@ -21,5 +21,5 @@ pub use projection::DepthValues;
 pub use repair::{Repair, recall, repair};
 pub use skew::Skew;
 pub use volume::{
-    BLOCK_VOXELS, Block, BlockKey, Fusion, GroupKey, MIN_DEPTH, Samples, Volume, Voxels,
+    BLOCK_VOXELS, Block, BlockKey, Fusion, GroupKey, MIN_DEPTH, Sampler, Samples, Volume, Voxels,
 };

@@ -19,8 +19,9 @@ use crate::{
     report::timed,
 };
 
-/// The frames decoded at once: enough to keep some threads busy, few enough to take little memory.
-const BATCH: usize = 8;
+/// The frames decoded at once by one thread, and by more: enough to keep those busy, few enough to take
+/// little memory.
+const BATCH: [usize; 2] = [8, 16];
 
 type FrameAt<'a> = &'a (dyn Fn(usize) -> Result<DepthFrame, Error> + Sync);
 
@@ -49,7 +50,7 @@ pub(crate) fn from_frames(
 
     let mut session = Session::new(frame, stated, options, report)?;
     let numbers: Vec<usize> = (0..poses.len()).collect();
-    for numbers in numbers.chunks(BATCH) {
+    for numbers in numbers.chunks(BATCH[usize::from(parallel::threads() > 1)]) {
         let frames = timed(&mut session.report.read, || decode(numbers))?;
         let posed = frames.iter().map(|found| (found, frame.pose_inward(found.pose())));
         session.add(&posed.collect::<Vec<_>>());

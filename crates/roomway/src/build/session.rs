@@ -1,11 +1,11 @@
 //! One pass of a camera through a place: its frames tracked and fused, and at the end made a map.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use roomway_formats::Up as StatedUp;
 use roomway_geometry::{Frame, parallel};
 use roomway_scan::{
-    Samples, Skew, Volume,
+    Sampler, Samples, Skew, Volume,
     survey::Thumbnail,
     track::{Known, Located, Rejoined, Tracker, View},
 };
@@ -27,6 +27,7 @@ pub(crate) struct Session {
     stated: StatedUp,
     frame: Frame,
     volume: Volume,
+    sampler: Arc<Sampler>,
     tracker: Tracker,
     trajectory: Trajectory,
     /// Of tracked frames, with poses in the input's space, and the frames from one to the next.
@@ -47,6 +48,7 @@ impl Session {
             stated,
             frame,
             volume: Volume::new(fusion),
+            sampler: Arc::default(),
             tracker: Tracker::new(fusion, options.poses),
             trajectory: Trajectory::default(),
             thumbnails: (Vec::new(), 1),
@@ -73,9 +75,10 @@ impl Session {
         let (fusion, poses) = (*self.volume.fusion(), self.options.poses);
         // Poses that are given nearly always stand, so their frames can be sampled ahead.
         let expected = poses == PoseTrust::Given && self.tracker.offset() == Some(Pose::IDENTITY);
+        let sampler = Arc::clone(&self.sampler);
         let prepare = |(frame, own): &(&DepthFrame, Pose)| {
             let view = (poses != PoseTrust::Given).then(|| View::new(frame, &fusion));
-            (view, expected.then(|| Samples::posed(frame, own, Skew::default(), &fusion)))
+            (view, expected.then(|| sampler.sample(frame, own, Skew::default(), &fusion)))
         };
         let (mut found, mut took, fused) = (Vec::new(), Duration::ZERO, self.report.fuse);
         timed(&mut took, || {
@@ -101,10 +104,12 @@ impl Session {
         self.rejoin(rejoined);
         if located.fused {
             timed(&mut self.report.fuse, || {
-                let sample =
-                    || Samples::posed(frame, &located.pose, located.skew, self.volume.fusion());
+                let sample = || {
+                    self.sampler.sample(frame, &located.pose, located.skew, self.volume.fusion())
+                };
                 let samples = samples.filter(|_| located.pose == own).unwrap_or_else(sample);
                 self.volume.integrate(&samples);
+                self.sampler.take_back(samples);
             });
             self.keep_thumbnail(frame, located.pose);
         }

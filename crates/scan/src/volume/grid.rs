@@ -65,9 +65,9 @@ impl<'a> Grid<'a> {
         }
     }
 
-    /// The samples, row by row.
-    pub fn table(&self, simd: bool) -> Vec<Sample> {
-        if simd { table_simd(self) } else { table(self) }
+    /// The samples, row by row, in `memory`.
+    pub fn table(&self, simd: bool, memory: Vec<Sample>) -> Vec<Sample> {
+        if simd { table_simd(self, memory) } else { table(self, memory) }
     }
 
     /// The colour under each entry of the table, or nothing if the frame has none.
@@ -172,18 +172,19 @@ struct Cross<'a> {
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx2"))]
-fn table_simd(grid: &Grid<'_>) -> Vec<Sample> {
-    table(grid)
+fn table_simd(grid: &Grid<'_>, memory: Vec<Sample>) -> Vec<Sample> {
+    table(grid, memory)
 }
 
 /// Depths stay raw for as long as they can, since twice as many of those fit in a vector, and only
 /// the rows within reach are held, so that they stay in the cache.
 #[inline(always)]
-fn table(grid: &Grid<'_>) -> Vec<Sample> {
+fn table(grid: &Grid<'_>, mut table: Vec<Sample>) -> Vec<Sample> {
     let (width, height, reach) = (grid.pitch, grid.size[1], grid.reach);
     let (padded, rows) = (width + 2 * reach, 2 * reach + 1);
     let mut ring = vec![0; padded * rows];
-    let mut table = Vec::with_capacity(width * height);
+    table.clear();
+    table.reserve_exact(width * height);
     table.resize(width, Sample::NONE);
     let (mut believed, mut across, mut down) = (vec![0; width], vec![0; width], vec![0; width]);
     let [fx, fy, cx, cy] = grid.camera;

@@ -27,7 +27,7 @@ pub use groups::GroupKey;
 use hits::BlockHits;
 use piles::Piles;
 pub(crate) use raycast::Lens;
-pub use samples::Samples;
+pub use samples::{Sampler, Samples};
 use sweep::Sweep;
 pub(crate) use voxel::round;
 

@@ -1,5 +1,7 @@
 //! A frame reduced to what fusion needs. This reads no volume, so frames can be sampled in parallel.
 
+use std::sync::{Mutex, PoisonError};
+
 use glam::{DMat3, DVec3, IVec3, Vec3Swizzles};
 use roomway_geometry::{Pose, PoseMath, columns::Cells};
 
@@ -81,13 +83,23 @@ impl Samples {
 
     /// Samples a frame as if it had another pose, straightening it on the way.
     pub fn posed(frame: &DepthFrame, pose: &Pose, skew: Skew, fusion: &Fusion) -> Self {
+        Self::in_memory(Vec::new(), frame, pose, skew, fusion)
+    }
+
+    fn in_memory(
+        memory: Vec<Sample>,
+        frame: &DepthFrame,
+        pose: &Pose,
+        skew: Skew,
+        fusion: &Fusion,
+    ) -> Self {
         let grid = Grid::new(frame, skew, fusion);
         let (rotation, position) = pose.parts();
         let mut samples = Self {
             fusion: *fusion,
             size: grid.size,
             pitch: grid.pitch,
-            table: grid.table(fusion.simd),
+            table: grid.table(fusion.simd, memory),
             colours: grid.colours(),
             camera: grid.camera,
             rotation: DMat3::from_quat(rotation),
@@ -133,5 +145,23 @@ impl Samples {
     /// Whether any sample fell within the depth range.
     pub fn has_surface(&self) -> bool {
         !self.hits.is_empty()
+    }
+}
+
+/// Makes samples on any thread, in the memory of those that were given back. Pages fresh from the system
+/// would cost half as much as filling them does.
+#[derive(Debug, Default)]
+pub struct Sampler(Mutex<Vec<Vec<Sample>>>);
+
+impl Sampler {
+    /// Like [`Samples::posed`].
+    pub fn sample(&self, frame: &DepthFrame, pose: &Pose, skew: Skew, fusion: &Fusion) -> Samples {
+        let memory = self.0.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        Samples::in_memory(memory.unwrap_or_default(), frame, pose, skew, fusion)
+    }
+
+    /// Keeps the memory of samples that have been fused.
+    pub fn take_back(&self, samples: Samples) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(samples.table);
     }
 }
