@@ -1,6 +1,5 @@
 """Routes, one at a time and in batches, and questions about places."""
 
-import os
 import subprocess
 from pathlib import Path
 
@@ -16,10 +15,7 @@ CAT = {"radius": 0.125, "height": 0.25, "jump": 0.75}
 
 
 def rust_cases() -> list[list[str]]:
-    saved = os.environ.get("ROOMWAY_ROUTES")
-    text = (
-        Path(saved).read_text() if saved else subprocess.check_output(SCENE / "routes", text=True)
-    )
+    text = subprocess.check_output(SCENE / "routes", text=True)
     return [line.split() for line in text.splitlines()]
 
 
