@@ -113,21 +113,35 @@ impl Solid {
 
     /// Sorts solids and joins those no more than `gap` apart; each keeps the shape of its highest
     /// top. Past [`MAX_RUNS`], the narrowest gaps close too.
-    pub fn merge(column: &mut Vec<Self>, mut gap: i32) {
+    pub fn merge(column: &mut Vec<Self>, gap: i32) {
         column.arrange();
-        loop {
-            column.dedup_by(|above, below| {
-                let joins = above.bottom - below.top <= gap;
-                if joins && above.top > below.top {
-                    *below = Self { bottom: below.bottom, ..*above };
-                }
-                joins
-            });
-            if column.len() <= MAX_RUNS {
-                return;
-            }
-            gap = column.windows(2).map(|pair| pair[1].bottom - pair[0].top).min().unwrap_or(gap);
+        Self::close(column, gap, usize::MAX);
+        while column.len() > MAX_RUNS {
+            let gaps = column.windows(2).map(|pair| pair[1].bottom - pair[0].top);
+            let (narrowest, excess) = (gaps.min().unwrap_or(gap), column.len() - MAX_RUNS);
+            Self::close(column, narrowest, excess);
         }
+    }
+
+    /// Closes at most so many of the gaps that are no wider than `gap`, sparing the lowest.
+    #[inline]
+    fn close(column: &mut Vec<Self>, gap: i32, most: usize) {
+        let narrow =
+            || column.windows(2).filter(|pair| pair[1].bottom - pair[0].top <= gap).count();
+        let mut spared = if most < column.len() { narrow().saturating_sub(most) } else { 0 };
+        column.dedup_by(|above, below| {
+            if above.bottom - below.top > gap {
+                return false;
+            }
+            if spared > 0 {
+                spared -= 1;
+                return false;
+            }
+            if above.top > below.top {
+                *below = Self { bottom: below.bottom, ..*above };
+            }
+            true
+        });
     }
 }
 
@@ -142,6 +156,13 @@ mod tests {
         Solid::merge(&mut column, 0);
         assert_eq!(column, [Solid { bottom: 0, ..ramp }, Solid::level(100, 100)]);
         assert_eq!((ramp.slope, ramp.top_at_edge(1, 0)), (90, 30 + UNITS / 2));
+    }
+
+    #[test]
+    fn tower_of_equal_storeys_loses_only_its_highest() {
+        let mut column: Vec<_> = (0..70).map(|i| Solid::level(100 * i, 100 * i)).collect();
+        Solid::merge(&mut column, 0);
+        assert_eq!(column[61..], [Solid::level(6100, 6100), Solid::level(6200, 6900)]);
     }
 
     #[test]

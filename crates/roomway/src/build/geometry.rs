@@ -2,7 +2,11 @@
 
 use glam::{DVec3, Vec3};
 use roomway_formats::Chunk;
-use roomway_geometry::{Axis, Frame, Mesh, columns::Columns, raster};
+use roomway_geometry::{
+    Axis, Frame, Mesh,
+    columns::{Columns, MAX_RUNS, TILE_CELLS},
+    raster,
+};
 use roomway_scan::survey::Shape;
 use rustc_hash::FxHashSet;
 
@@ -64,6 +68,9 @@ pub(crate) fn from_mesh(
     })?;
     let chunks = vec![(0, mesh.into())];
     let columns = timed(&mut report.rasterise, || columns(&chunks, cell, options.scanned))?;
+    if is_full(&columns) {
+        report.warnings.push(format!("in places {MAX_RUNS} or more surfaces lie over one another, and a map keeps only {MAX_RUNS}: the narrowest gaps between them were filled"));
+    }
     let source = Source {
         frame,
         volume: None,
@@ -72,6 +79,15 @@ pub(crate) fn from_mesh(
         waypoints: options.waypoints.clone(),
     };
     Ok(Map::new(source, columns, report))
+}
+
+/// Whether some column has as many solids as one can.
+fn is_full(columns: &Columns) -> bool {
+    let mut tiles = columns.tiles.values().filter_map(|tile| tile.solids.starts());
+    tiles.any(|starts| {
+        (0..TILE_CELLS).fold(0, |most, cell| (starts[cell + 1] - starts[cell]).max(most))
+            == MAX_RUNS as u16
+    })
 }
 
 /// Moves the lattice, by less than a cell, onto the least corner of the ground plan. So a model gives
