@@ -14,7 +14,7 @@ use roomway_world::{Code, QuestLine, Refusal};
 use tokio::sync::{Semaphore, watch};
 
 use crate::{
-    Feed, limits, lock,
+    limits, lock,
     metrics::Number,
     outbox::Close,
     room::{Connection, Opening, Room, State},
@@ -90,20 +90,9 @@ impl Hub {
         Ok(room)
     }
 
-    pub fn reopen(
-        &self,
-        name: &str,
-        (state, stored): (String, StoredMap),
-        feed: Option<Feed>,
-    ) -> Result<()> {
-        let open = || {
-            let (state, map) = (Some(State::decode(&state)?), whole_map(&stored.rway)?);
-            self.open(
-                name,
-                Opening { map, origin: stored.origin, epoch: stored.epoch, state, feed },
-            )
-        };
-        open().map(drop).with_context(|| format!("the stored room `{name}` cannot be opened"))
+    pub fn reopen(&self, name: &str, stored: (String, StoredMap)) -> Result<()> {
+        let opened = restored(stored).and_then(|opening| self.open(name, opening));
+        opened.map(drop).with_context(|| format!("the stored room `{name}` cannot be opened"))
     }
 
     /// The room of this name, and whether it had to be made: around a map, or else empty.
@@ -155,6 +144,12 @@ impl Hub {
             self.rooms().iter().map(|room| room.close(Close::Stopping)).collect();
         outcomes.into_iter().collect()
     }
+}
+
+/// A stored room, ready to open.
+pub fn restored((state, stored): (String, StoredMap)) -> Result<Opening> {
+    let (state, map) = (Some(State::decode(&state)?), whole_map(&stored.rway)?);
+    Ok(Opening { map, origin: stored.origin, epoch: stored.epoch, state, feed: None })
 }
 
 /// Refuses a map of which this release would skip a part, since the next save would erase that.

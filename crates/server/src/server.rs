@@ -15,7 +15,7 @@ use tokio_rustls::TlsAcceptor;
 
 use crate::{
     Feed, Origin, Tls, http,
-    hub::{Hub, MAIN},
+    hub::{Hub, MAIN, restored},
     link, listen,
     room::{Opening, State},
     secret,
@@ -92,34 +92,37 @@ impl Server {
     /// Hosts the stored room `main`, and says whether there was one.
     pub fn host_stored(&self) -> Result<bool> {
         let Some(stored) = self.hub.store.load(MAIN)? else { return Ok(false) };
-        self.hub.reopen(MAIN, stored, None).map(|()| true)
+        self.hub.reopen(MAIN, stored).map(|()| true)
     }
 
     /// Hosts a map as `main`, with any frames that will be scanned into it.
     ///
-    /// A stored `main` of the same origin is opened instead, with all that happened in it. Any other
-    /// is an error, unless `replace` is set.
+    /// A stored `main` of the same origin is opened instead, with all that happened in it. Any other,
+    /// or a damaged one, is an error, unless `replace` is set.
     pub fn host(&self, map: Map, feed: Option<Feed>, origin: &Origin, replace: bool) -> Result<()> {
         let store = &self.hub.store;
         let origin = if store.is_lasting() { origin.digest()? } else { None };
         if let Some((state, stored)) = store.load(MAIN)? {
             // A newer release may tell origins in another way, so its rooms are never replaced.
             State::check_version(&state).context("the stored room `main` cannot be opened")?;
-            if origin.as_ref() == Some(&stored.origin)
-                || feed.is_none() && map.to_bytes()? == stored.rway
-            {
-                return self.hub.reopen(MAIN, (state, stored), feed);
-            }
-            let (conflict, source) = match &feed {
-                Some(feed) if !feed.is_replay => {
-                    ("a room `main`, and a camera starts a new scan", "--camera")
-                }
-                _ => ("a different room `main`", "the input"),
-            };
-            ensure!(
-                replace,
-                "the data folder holds {conflict}; add --replace to discard the room, or leave {source} out to open it"
-            );
+            let is_same = origin.as_ref() == Some(&stored.origin)
+                || feed.is_none() && map.to_bytes()? == stored.rway;
+            let conflict = match is_same.then(|| restored((state, stored))) {
+Some(Ok(opening)) => {
+let origin = origin.unwrap_or_else(|| opening.origin.clone());
+if origin != opening.origin {
+store.set_origin(MAIN, &origin)?;
+}
+return self.hub.open(MAIN, Opening { origin, feed, ..opening }).map(drop);
+}
+Some(Err(error)) if format!("{error:#}").contains("newer Roomway") => {
+return Err(error.context("the stored room `main` cannot be opened"));
+}
+Some(Err(error)) => format!("a damaged room `main` ({error:#}); add --replace to discard it"),
+None if feed.as_ref().is_some_and(|feed| !feed.is_replay) => "a room `main`, and a camera starts a new scan; add --replace to discard the room, or leave --camera out to open it".into(),
+None => "a different room `main`; add --replace to discard the room, or leave the input out to open it".into(),
+};
+            ensure!(replace, "the data folder holds {conflict}");
         }
         self.hub.open(MAIN, Opening::new(map, origin.unwrap_or_default(), feed)).map(drop)
     }
@@ -131,7 +134,7 @@ impl Server {
             let reopened = hub
                 .store
                 .load(name)
-                .and_then(|stored| stored.map_or(Ok(()), |stored| hub.reopen(name, stored, None)));
+                .and_then(|stored| stored.map_or(Ok(()), |stored| hub.reopen(name, stored)));
             reopened.unwrap_or_else(|error| {
                 crate::warn(format_args!("{error:#}; it is left as it is"))
             });

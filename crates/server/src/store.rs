@@ -106,6 +106,12 @@ impl Store {
         })
     }
 
+    pub fn set_origin(&self, name: &str, origin: &str) -> Result<()> {
+        self.with(|db| {
+            db.execute("UPDATE maps SET origin = ? WHERE room = ?", [origin, name]).map(drop)
+        })
+    }
+
     pub fn delete(&self, name: &str) -> Result<()> {
         self.with(|db| db.execute("DELETE FROM rooms WHERE name = ?", [name]).map(drop))
     }

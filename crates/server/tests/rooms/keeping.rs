@@ -192,3 +192,23 @@ fn downloaded_map_is_the_stored_one_with_its_voxels() {
         database.query_row("SELECT rway FROM maps", [], |row| row.get(0)).unwrap();
     assert!(download == stored && download.windows(4).any(|tag| tag == b"TSDF"));
 }
+
+#[test]
+fn damaged_main_is_discarded_only_when_told_to() {
+    let (folder, input) = (tempfile::tempdir().unwrap(), tempfile::NamedTempFile::new().unwrap());
+    let origin = Origin { options: Vec::new(), inputs: vec![("input", input.path().into())] };
+    let serve = |replace| {
+        let server = Server::bind(kept_in(&folder)).unwrap();
+        server.host(map_of(&room()), None, &origin, replace).map(|()| drop(start(server)))
+    };
+    // The same map from no origin is recognised by its bytes, and gets this one.
+    drop(host_with(map_of(&room()), kept_in(&folder)));
+    serve(false).unwrap();
+    let database = rusqlite::Connection::open(folder.path().join("rooms.sqlite")).unwrap();
+    database.execute_batch("UPDATE maps SET rway = x'00'").unwrap();
+    drop(database);
+    let refusal = fault(serve(false));
+    assert!(refusal.contains("a damaged room") && refusal.contains("--replace"), "{refusal}");
+    serve(true).unwrap();
+    serve(false).unwrap();
+}
