@@ -6,7 +6,10 @@ use roomway::{Airspace, AreaId, Body, FlightOptions, Map, Navigator};
 
 use super::{given, numbers, set};
 
-#[derive(Args)]
+/// A radius, in cells, that any map can serve on the ground.
+const WIDEST_WALKER: f64 = 20.0;
+
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Body", allow_negative_numbers = true)]
 pub struct BodyArgs {
     /// The distance kept from obstacles and edges, in metres
@@ -56,6 +59,23 @@ impl BodyArgs {
             ("--drop", self.drop > 0.0),
             ("--avoid", !self.avoid.is_empty()),
             ("--admit", !self.admit.is_empty()),
+        ])
+    }
+
+    /// The walker whose ground is drawn under this body. A flier may be wider than any walker.
+    pub fn pictured(&self, flies: bool, map: &Map) -> Self {
+        let widest = if flies { WIDEST_WALKER * map.cell() } else { f64::INFINITY };
+        Self { radius: self.radius.min(widest), ..self.clone() }
+    }
+
+    /// The options given that make the body more than a point.
+    pub fn sizes(&self) -> impl Iterator<Item = &'static str> {
+        let usual = Body::walker();
+        given([
+            ("--radius", self.radius > 0.0 && usual.radius(self.radius) != usual),
+            ("--height", usual.height(self.height) != usual),
+            ("--climb", self.climb.is_some()),
+            ("--slope", usual.slope(self.slope) != usual),
         ])
     }
 

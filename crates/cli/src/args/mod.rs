@@ -36,8 +36,8 @@ impl Units {
 
 #[derive(Args, Clone)]
 pub struct Input {
-    /// A recording (folder, .bag, .db3, .r3d, .zip), a mesh, a point cloud, a saved .rway map, or a benchmark
-    /// (.mesh, .map, .3dmap)
+    /// A recording (folder, .bag, .db3, .r3d, .zip), a mesh, a point cloud, or a saved .rway map; for
+    /// `path` and `info`, also a benchmark (.mesh, .map, .3dmap)
     #[arg(value_name = "INPUT")]
     pub path: PathBuf,
 
@@ -138,6 +138,16 @@ impl Input {
             .with_context(|| self.waypoints.as_ref().unwrap_or(&self.path).display().to_string())
     }
 
+    /// The options given that place or resolve geometry.
+    pub fn measures(&self) -> impl Iterator<Item = &'static str> {
+        given([
+            ("--up", self.up.is_some()),
+            ("--units", self.units.is_some()),
+            ("--scanned", self.scanned),
+            ("--cell", self.cell.is_some()),
+        ])
+    }
+
     /// The options given that add something to a map.
     pub fn additions(&self) -> impl Iterator<Item = &'static str> {
         given([("--markup", self.markup.is_some()), ("--waypoints", self.waypoints.is_some())])
@@ -161,7 +171,6 @@ impl Input {
         map: Option<&'a PathBuf>,
         others: impl IntoIterator<Item = &'a PathBuf>,
     ) -> Result<()> {
-        let is_map = |path| roomway_formats::detect(path).is_ok_and(|kind| kind == InputKind::Map);
         let mut taken = Vec::new();
         for output in others.into_iter().chain(map) {
             let whole = check_output(output)?;
@@ -172,11 +181,9 @@ impl Input {
             if Some(output) != map || !is_map(&self.path) {
                 spare([&self.path], "the input", [output])?;
             }
-            ensure!(
-                Some(output) == map || !is_map(output),
-                "{}: this is a saved map; choose another name",
-                output.display()
-            );
+            if Some(output) != map {
+                spare_maps([output])?;
+            }
         }
         Ok(())
     }
@@ -261,6 +268,18 @@ pub fn given<const N: usize>(
     options: [(&'static str, bool); N],
 ) -> impl Iterator<Item = &'static str> {
     options.into_iter().filter_map(|(name, given)| given.then_some(name))
+}
+
+fn is_map(path: &Path) -> bool {
+    roomway_formats::detect(path).is_ok_and(|kind| kind == InputKind::Map)
+}
+
+/// Refuses outputs, which are not maps, that would be written over one.
+pub fn spare_maps<'a>(outputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    match outputs.into_iter().find(|output| is_map(output)) {
+        Some(output) => bail!("{}: this is a saved map; choose another name", output.display()),
+        None => Ok(()),
+    }
 }
 
 /// The absolute form of a path that a file can be written to.

@@ -93,8 +93,8 @@ impl Build {
         self.mesh.as_ref().map(|path| map.mesh().save(path)).transpose()?;
         self.trajectory.as_ref().map(|path| report.save_trajectory(path)).transpose()?;
         if let Some(path) = &self.png {
-            let mut view =
-                View::new(self.input.name(), &map, &self.body.navigator(&map)?, &self.body)?;
+            let body = self.body.pictured(self.flight.fly, &map);
+            let mut view = View::new(self.input.name(), &map, &body.navigator(&map)?, &body)?;
             if self.flight.fly {
                 view.show_octree(&self.flight.airspace(&map)?);
             }

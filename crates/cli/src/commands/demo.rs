@@ -8,7 +8,7 @@ use roomway_sim::{Camera, flat};
 use serde_json::json;
 
 use crate::{
-    args::{BodyArgs, check_output},
+    args::{BodyArgs, check_output, spare_maps},
     console::{self, Console, point_text, rounded},
     view::View,
 };
@@ -41,6 +41,7 @@ impl Demo {
     pub fn run(self, console: &mut Console) -> Result<ExitCode> {
         self.body.body()?;
         self.output.iter().chain([&self.png]).try_for_each(|path| check_output(path).map(drop))?;
+        spare_maps([&self.png])?;
         let (map, poses) = (scan_the_flat()?, flat::tour());
         console::warn(&map.report().warnings);
 

@@ -135,6 +135,8 @@ fn no_output_is_written_over_an_input_or_a_map() {
         ("build home.rway -o other.rway --png home.rway", "the input"),
         ("build room.obj -o room.obj", "the input"),
         ("path room.obj --queries rows.csv --png home.rway", "a saved map"),
+        ("demo --png home.rway", "a saved map"),
+        ("compare --png home.rway", "a saved map"),
         ("path home.rway --queries rows.csv --png rows.csv", "the file of queries"),
         ("build room.obj --markup marks.json -o marks.json", "the markup"),
         ("build room.obj --waypoints graph.json -o a.rway --png graph.json", "the waypoint graph"),

@@ -123,6 +123,8 @@ fn benchmark_files_keep_their_own_units() {
         );
     }
 
+    let [_, warning] = shell.run("path a.map --queries a.map.scen --radius 2 --cell 0.5", 0);
+    assert!(warning.contains("ignores --cell, --radius"), "{warning}");
     shell.write("b.3dmap", "voxel 3 3 3\n1 1 1\n");
     shell.write("b.3dscen", "version 1\nb.3dmap\n0 1 1 2 1 1 4 2\n0 0 0 2 0 0 2 1\n");
     let lengths: Vec<f64> = lines(&shell, "path b.3dmap --queries b.3dscen")

@@ -11,7 +11,7 @@ use roomway::{Agent, Algorithm, Map, Navigator, QueryError, Route};
 use serde_json::{Value, json};
 
 use crate::{
-    args::{BodyArgs, Input, check_output, numbers},
+    args::{BodyArgs, Input, check_output, numbers, spare_maps},
     console::{self, Console, rounded},
     track::Track,
     view::View,
@@ -102,7 +102,7 @@ impl Compare {
         Agent::new(self.body.body()?).speed(self.speed).validate()?;
         let (input, own) = (self.input.0.as_ref(), self.from.zip(self.to).map(<[_; 2]>::from));
         input.map_or_else(
-            || check_output(&self.png).map(drop),
+            || check_output(&self.png).and_then(|_| spare_maps([&self.png])),
             |input| input.check_outputs([&self.png]),
         )?;
         let map = input.map_or_else(|| field::map(self.seed), Input::open)?;

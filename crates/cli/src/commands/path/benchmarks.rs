@@ -8,7 +8,10 @@ use roomway_formats::InputKind;
 use roomway_nav::{Airspace, FlatMesh, grid_world, typical_ends};
 
 use super::{NOWHERE, Path, Setup};
-use crate::{args::given, console::Console};
+use crate::{
+    args::given,
+    console::{self, Console},
+};
 
 type Find = Box<dyn Fn(&Query) -> Result<Route, QueryError> + Sync>;
 
@@ -31,6 +34,14 @@ impl Path {
             file.display(),
             refused.join(", ")
         );
+
+        let unused: Vec<_> = self.input.measures().chain(self.body.sizes()).collect();
+        if !unused.is_empty() {
+            console::warn(&[format!(
+                "a benchmark keeps its own units and its body is a point, so it ignores {}",
+                unused.join(", ")
+            )]);
+        }
 
         let dimensions = if voxels { 3 } else { 2 };
         let (rows, mut probe) = (self.rows(dimensions)?, self.query(NOWHERE, self.algorithm, &[]));

@@ -129,7 +129,7 @@ impl Path {
             costs: costs.collect::<Result<_>>()?,
         };
         if flies {
-            self.in_the_air(console, &map, &rows, &setup)
+            self.in_the_air(console, &map, &rows, setup)
         } else {
             self.on_the_ground(console, &map, &rows, setup)
         }
@@ -161,7 +161,7 @@ impl Path {
         }
         setup.prepare = start.elapsed();
 
-        let mut view = self.view(map)?;
+        let mut view = self.view(map, false)?;
         match (&mut view, setup.algorithm) {
             (Some(view), Algorithm::Visibility) => {
                 view.show_roadmap("visibility graph", &navigator.visibility_graph()?)
@@ -183,21 +183,28 @@ impl Path {
         console: &mut Console,
         map: &Map,
         rows: &[Ends],
-        setup: &Setup,
+        mut setup: Setup,
     ) -> Result<ExitCode> {
-        let (airspace, mut view) = (self.flight.airspace(map)?, self.view(map)?);
+        let (airspace, mut view) = (self.flight.airspace(map)?, self.view(map, true)?);
         let find = |query: &Query| airspace.find(self.body.radius, query);
-        let status = self.answer_all(console, rows, setup, &find, |ends, answer| {
+        // Any first query erodes the octree for the radius.
+        let start = Instant::now();
+        let _ = find(
+            &self.query(NOWHERE, setup.algorithm, &setup.costs).explain(false).partial(false),
+        )?;
+        setup.prepare = start.elapsed();
+        let status = self.answer_all(console, rows, &setup, &find, |ends, answer| {
             add(&mut view, rows, ends, answer)
         })?;
         view.iter_mut().for_each(|view| view.show_octree(&airspace));
         self.save(view).map(|()| status)
     }
 
-    fn view<'a>(&self, map: &'a Map) -> Result<Option<View<'a>>> {
+    fn view<'a>(&self, map: &'a Map, flies: bool) -> Result<Option<View<'a>>> {
+        let body = self.body.pictured(flies, map);
         self.png
             .as_ref()
-            .map(|_| View::new(self.input.name(), map, &self.body.navigator(map)?, &self.body))
+            .map(|_| View::new(self.input.name(), map, &body.navigator(map)?, &body))
             .transpose()
     }
 

@@ -18,7 +18,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::Scan;
 use crate::{
-    args::{check_output, set},
+    args::{check_output, set, spare_maps},
     console::{self, Console, rounded},
 };
 
@@ -90,6 +90,7 @@ impl Scan {
             "{}: the mesh would replace this file; name one with --mesh",
             mesh.display()
         );
+        spare_maps(self.trajectory.iter().chain([&mesh]))?;
         let mut taken: Vec<_> = self.playback.iter().flat_map(|path| path.canonicalize()).collect();
         for path in [&self.output, &mesh].into_iter().chain(&self.trajectory) {
             let whole = check_output(path)?;
