@@ -84,8 +84,8 @@ impl Settings {
             }
             (Depth::Real(_), None, _, Some(scale)) if scale <= 0.0 => {
                 return Err(Fault::Input.because(format_args!(
-"the depth scale is {scale}; give the units in a metre, such as 1000 for millimetres"
-)));
+                    "the depth scale is {scale}; give the units in a metre, such as 1000 for millimetres"
+                )));
             }
             (Depth::Real(mut values), None, _, scale) => {
                 values.iter_mut().for_each(|value| *value /= scale.unwrap_or(1.0) as f32);

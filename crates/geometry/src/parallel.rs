@@ -1,7 +1,14 @@
 //! Loops that use threads when the `threads` feature is on, and give the same result either way.
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 #[cfg(feature = "threads")]
 use rayon::prelude::*;
+
+/// Locks data that a panic cannot leave half changed.
+pub fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// The most items that a thread takes at once, out of so many. Left alone, rayon hands out quarters
 /// that cannot be shared once begun, and the other threads wait for whoever has the dearest.

@@ -1,10 +1,11 @@
 //! Columns, with what has been derived from them for the bodies seen lately.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use roomway_geometry::{
     Frame, Pace,
     columns::{Columns, MAX_TILES},
+    parallel::locked,
 };
 
 use crate::{
@@ -207,10 +208,6 @@ impl World {
         }
         navigator
     }
-}
-
-fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn remember<T>(known: &mut Vec<T>, newest: T, most: usize) {

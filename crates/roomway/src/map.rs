@@ -3,7 +3,7 @@
 use std::{
     borrow::Cow,
     path::Path,
-    sync::{Arc, Mutex, OnceLock, PoisonError},
+    sync::{Arc, Mutex, OnceLock},
 };
 
 use glam::DVec3;
@@ -214,7 +214,7 @@ impl Map {
 
     /// Builds an octree of the map's free space.
     pub fn airspace(&self, options: &FlightOptions) -> Result<Airspace, Error> {
-        let last = || self.last_airspace.lock().unwrap_or_else(PoisonError::into_inner);
+        let last = || parallel::locked(&self.last_airspace);
         let earlier = last().clone();
         let built = Airspace::new(self, options, earlier.as_ref())?;
         *last() = Some(built.clone());

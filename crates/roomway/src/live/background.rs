@@ -2,12 +2,14 @@
 
 use std::{
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc, Mutex,
         atomic::{AtomicUsize, Ordering::Relaxed},
         mpsc::{self, Receiver, Sender},
     },
     thread::JoinHandle,
 };
+
+use roomway_geometry::parallel::locked;
 
 use super::LiveMap;
 use crate::{DepthFrame, Error, Map};
@@ -115,8 +117,4 @@ impl BackgroundMap {
         let live = self.worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         (live, std::mem::take(&mut locked(&self.shared.errors)))
     }
-}
-
-fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,9 +1,9 @@
 //! A frame reduced to what fusion needs. This reads no volume, so frames can be sampled in parallel.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use glam::{DMat3, DVec3, IVec3, Vec3Swizzles};
-use roomway_geometry::{Pose, PoseMath, columns::Cells};
+use roomway_geometry::{Pose, PoseMath, columns::Cells, parallel::locked};
 
 use super::{
     BlockKey, Fusion,
@@ -156,12 +156,12 @@ pub struct Sampler(Mutex<Vec<Vec<Sample>>>);
 impl Sampler {
     /// Like [`Samples::posed`].
     pub fn sample(&self, frame: &DepthFrame, pose: &Pose, skew: Skew, fusion: &Fusion) -> Samples {
-        let memory = self.0.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let memory = locked(&self.0).pop();
         Samples::in_memory(memory.unwrap_or_default(), frame, pose, skew, fusion)
     }
 
     /// Keeps the memory of samples that have been fused.
     pub fn take_back(&self, samples: Samples) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(samples.table);
+        locked(&self.0).push(samples.table);
     }
 }
