@@ -54,7 +54,7 @@ def report(runner: Runner, peer: Path, data: Path, names: list[str]) -> Iterator
     yield "## Python"
     yield (
         f"A map's queries, repeated to make {QUERIES:,}. Python's `paths` is timed from arrays to "
-        "arrays, and Rust's `find_all` from queries to routes. The loop calls `route` for each."
+        "arrays, and Rust's `find_all` from queries to routes. The loop calls `path` for each."
     )
     sides = {name: _measure(runner, peer, data, name) for name in names}
     rows = {name: _row(*pair) for name, pair in sides.items()}
