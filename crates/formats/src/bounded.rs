@@ -1,12 +1,15 @@
 //! Reading bytes into memory, whatever size a header or a decompressor would give them.
 
 use std::{
+    collections::TryReserveError,
     fs::File,
     io::{self, Read, Seek, SeekFrom},
 };
 
 /// The most bytes in one piece of a recording: an image, a message or a chunk, packed or unpacked.
 pub(crate) const MAX_PIECE: u64 = 256 << 20;
+
+pub(crate) const NO_MEMORY: &str = "it does not fit in memory; simplify or split it";
 
 /// All that a reader gives. Memory grows with the bytes that really come.
 pub(crate) fn read_all(reader: impl Read, limit: u64) -> io::Result<Vec<u8>> {
@@ -33,19 +36,29 @@ pub(crate) fn too_large(limit: u64) -> io::Error {
 }
 
 /// Makes room in a list, with an error where growing it would end the process.
+#[inline]
 pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> io::Result<()> {
-    // Doubling may fail where the exact amount still fits.
-    Ok(items.try_reserve(more).or_else(|_| items.try_reserve_exact(more))?)
+    items.try_reserve(more).map_err(no_memory)
 }
 
-/// Fails if memory is nearly used up, for a reader whose many small allocations cannot fail softly.
-/// It looks only now and then, as the count of bytes read goes from `before` to `after`.
+/// Fails unless so many bytes are to be had, before work whose allocations cannot fail softly.
+/// The bytes are never touched, so this costs only a call to the system.
+pub(crate) fn require_room(bytes: usize) -> io::Result<()> {
+    const TRIFLE: usize = 1 << 20;
+    let mut spare = Vec::<u8>::new();
+    reserve(&mut spare, if bytes > TRIFLE { bytes } else { 0 })?;
+    std::hint::black_box(spare);
+    Ok(())
+}
+
+/// For a reader that makes many small allocations: looks for room now and then, as the count of
+/// bytes read goes from `before` to `after`.
 pub(crate) fn check_headroom(before: u64, after: u64) -> io::Result<()> {
     const STRIDE: u64 = 4 << 20;
-    if before / STRIDE != after / STRIDE {
-        let mut spare = Vec::<u8>::new();
-        reserve(&mut spare, 10 * STRIDE as usize)?;
-        std::hint::black_box(spare);
-    }
-    Ok(())
+    if before / STRIDE == after / STRIDE { Ok(()) } else { require_room(10 * STRIDE as usize) }
+}
+
+#[cold]
+pub(crate) fn no_memory(_: TryReserveError) -> io::Error {
+    io::ErrorKind::OutOfMemory.into()
 }

@@ -30,6 +30,7 @@ impl FileError {
         match error.kind() {
             io::ErrorKind::NotFound => Self::new(path, "no such file or folder"),
             io::ErrorKind::UnexpectedEof => Self::new(path, "the file is truncated"),
+            io::ErrorKind::OutOfMemory => Self::new(path, crate::bounded::NO_MEMORY),
             _ => Self::new(path, error),
         }
     }

@@ -26,6 +26,7 @@ fn newer(sign: impl std::fmt::Display) -> String {
 fn explain(place: impl std::fmt::Display, fault: Fault) -> String {
     match fault {
         Fault::Damage(cause) => damaged(format_args!("in {place}, {cause}")),
+        Fault::System(io::ErrorKind::OutOfMemory) => "the map does not fit in memory".into(),
         Fault::System(kind) => format!("cannot read the map: {kind}"),
     }
 }

@@ -9,7 +9,7 @@ use zune_jpeg::{
     zune_core::{colorspace::ColorSpace, options::DecoderOptions},
 };
 
-use crate::FileError;
+use crate::{FileError, bounded};
 
 /// The longest side, in pixels, that is decoded; a frame takes no longer one.
 const MAX_SIDE: u32 = 8192;
@@ -50,6 +50,7 @@ pub(super) fn read_confidence(
 /// A PNG or a JPEG, whatever its name says.
 pub(super) fn read_colour(path: &Path, bytes: &[u8]) -> Result<ColourImage, FileError> {
     let ((width, height), channels, samples) = if bytes.starts_with(&JPEG_SIGNATURE) {
+        require_room(path, size(path, bytes)?)?;
         let mut jpeg = open_jpeg(bytes);
         let samples = jpeg.decode().map_err(|error| damaged(path, "JPEG", error))?;
         let size = jpeg.info().map_or((0, 0), |info| (info.width.into(), info.height.into()));
@@ -124,7 +125,13 @@ fn require_size(path: &Path, png: &Png, due: [u32; 2], other: &str) -> Result<()
     Err(FileError::new(path, format!("{cause}; they must be the same size")))
 }
 
+/// Fails unless there is memory to decode an image and to convert it.
+fn require_room(path: &Path, [width, height]: [u32; 2]) -> Result<(), FileError> {
+    bounded::require_room(width as usize * height as usize * 8).map_err(|e| FileError::io(path, &e))
+}
+
 fn decode(path: &Path, mut png: Png) -> Result<Vec<u8>, FileError> {
+    require_room(path, png.info().size().into())?;
     let mut samples = vec![0; png.output_buffer_size().unwrap_or_default()];
     png.next_frame(&mut samples).map_err(|error| png_error(path, error))?;
     Ok(samples)

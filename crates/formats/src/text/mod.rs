@@ -73,6 +73,8 @@ impl<'a> Text<'a> {
             if whole.len() + line.text.len() > limit {
                 return Err(FileError::io(path, &bounded::too_large(limit as u64)));
             }
+            let room = whole.try_reserve(line.text.len() + 1).map_err(bounded::no_memory);
+            room.map_err(|error| FileError::io(path, &error))?;
             whole.push_str(line.text);
             whole.push('\n');
         }
@@ -87,8 +89,8 @@ impl<'a> Text<'a> {
         if !self.fill(&mut bytes).map_err(|error| FileError::io(self.path, &error))? {
             return Ok(None);
         }
-        self.line = String::from_utf8(bytes)
-            .unwrap_or_else(|latin| latin.as_bytes().iter().copied().map(char::from).collect());
+        let line = String::from_utf8(bytes).or_else(|latin| from_latin(latin.as_bytes()));
+        self.line = line.map_err(|error| FileError::io(self.path, &error))?;
         self.number += 1;
         Ok(Some(self.current()))
     }
@@ -141,6 +143,7 @@ impl<'a> Text<'a> {
                 let limit = self.longest_line >> 20;
                 return Err(io::Error::other(format!("a line is over {limit} MiB; is this text?")));
             }
+            bounded::reserve(line, taken)?;
             line.extend_from_slice(&chunk[..taken]);
             self.bytes.consume(taken + usize::from(ending.is_some()));
             if ending == Some(b'\r') && self.bytes.fill_buf()?.first() == Some(&b'\n') {
@@ -187,6 +190,11 @@ pub(crate) fn quote(text: &str) -> String {
     format!("`{shown}{}`", if text.chars().nth(MAX_QUOTE).is_some() { "..." } else { "" })
 }
 
+fn from_latin(bytes: &[u8]) -> io::Result<String> {
+    bounded::require_room(2 * bytes.len())?;
+    Ok(bytes.iter().copied().map(char::from).collect())
+}
+
 fn decode(file: impl Read + 'static) -> io::Result<Bytes> {
     let mut bytes: Bytes = BufReader::with_capacity(1 << 16, Box::new(file));
     let unit = match bytes.fill_buf()? {
@@ -195,6 +203,7 @@ fn decode(file: impl Read + 'static) -> io::Result<Bytes> {
         _ => return Ok(bytes),
     };
     let wide = bounded::read_all(bytes, MAX_WHOLE as u64)?;
+    bounded::require_room(2 * wide.len())?;
     let units = wide[2..].as_chunks().0.iter().map(|&pair| unit(pair));
     let text: String =
         char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect();

@@ -4,10 +4,13 @@ use std::path::Path;
 
 use csv::StringRecord;
 
-use super::{Line, parse_number, quote};
-use crate::FileError;
+use super::{Line, MAX_LINE, parse_number, quote};
+use crate::{FileError, bounded};
 
 const DELIMITERS: [u8; 5] = *b",;\t| ";
+
+/// The most lines that are searched for the header; trying one is slow.
+const MAX_ABOVE_HEADER: usize = 1000;
 
 /// Each row's line, and its numbers under the given headings. Other columns are ignored.
 pub(crate) fn columns<const N: usize>(
@@ -16,6 +19,11 @@ pub(crate) fn columns<const N: usize>(
     names: [&str; N],
     parse: fn(&Line, &str) -> Result<f64, FileError>,
 ) -> Result<Vec<(usize, [f64; N])>, FileError> {
+    // A row's cells take many times its length in memory.
+    if let Some(at) = text.split('\n').position(|line| line.len() > MAX_LINE) {
+        let cause = format!("the line is over {} MiB; is this a table?", MAX_LINE >> 20);
+        return Err(FileError::new(path, cause).on_line(at + 1));
+    }
     let header = find_header(path, text, names)?;
     let mut marks = DecimalMarks::default();
     let mut rows = Vec::new();
@@ -46,6 +54,7 @@ pub(crate) fn columns<const N: usize>(
             *value = parse(&line, cell)?;
             marks.note(&line, cell);
         }
+        bounded::reserve(&mut rows, 1).map_err(|error| FileError::io(path, &error))?;
         rows.push((line.number, row));
     }
     marks.check(header.delimiter).map(|()| rows)
@@ -67,7 +76,7 @@ fn find_header<const N: usize>(
     names: [&str; N],
 ) -> Result<Header<N>, FileError> {
     let (mut start, mut fewest_missing) = (0, names.to_vec());
-    for (line, content) in (1..).zip(text.split_inclusive('\n')) {
+    for (line, content) in (1..=MAX_ABOVE_HEADER).zip(text.split_inclusive('\n')) {
         let lower = content.to_lowercase();
         for delimiter in DELIMITERS.into_iter().filter(|_| names.iter().any(|n| lower.contains(n)))
         {

@@ -6,7 +6,7 @@ use glam::DVec3;
 use roomway_geometry::Mesh;
 
 use super::polygon::Triangulator;
-use crate::FileError;
+use crate::{FileError, bounded::NO_MEMORY};
 
 /// The most vertices, and the most triangles, in one file.
 pub(super) const MAX_ITEMS: usize = 100_000_000;
@@ -95,13 +95,15 @@ impl<'a> Assembly<'a> {
         Ok(items)
     }
 
-    fn no_memory(&self) -> FileError {
-        FileError::new(self.path, "it does not fit in memory; simplify or split it")
+    pub fn no_memory(&self) -> FileError {
+        FileError::new(self.path, NO_MEMORY)
     }
 
     pub fn vertex(&mut self, at: [f64; 3], colour: Option<[u8; 3]>) -> Result<(), FileError> {
         self.reserve(1, 0)?;
         if let Some(colour) = colour {
+            let missing = self.positions.len() + 1 - self.colours.len();
+            self.colours.try_reserve(missing).map_err(|_| self.no_memory())?;
             self.colours.resize(self.positions.len(), NO_COLOUR);
             self.colours.push(colour);
         }
@@ -116,7 +118,10 @@ impl<'a> Assembly<'a> {
         match *corners {
             [] | [_] | [_, _] => self.short_faces += 1,
             [a, b, c] => self.triangles.push([a, b, c]),
-            _ => self.polygons.extend([corners.len() as u32].iter().chain(corners)),
+            _ => {
+                self.polygons.try_reserve(corners.len() + 1).map_err(|_| self.no_memory())?;
+                self.polygons.extend([corners.len() as u32].iter().chain(corners));
+            }
         }
         Ok(())
     }
@@ -161,6 +166,8 @@ impl<'a> Assembly<'a> {
             Err(FileError::new(path, format!("{cause}, which is truncated or damaged")))
         };
         check(self.triangles.as_flattened())?;
+        let more = self.triangle_count - self.triangles.len();
+        self.triangles.try_reserve_exact(more).map_err(|_| self.no_memory())?;
         let (polygons, mut triangulator) =
             (std::mem::take(&mut self.polygons), Triangulator::new());
         let mut rest = &polygons[..];

@@ -4,7 +4,7 @@ use std::{io::Read, path::Path};
 
 use super::{MAX_DECOMPRESSED, assembly::Assembly, scalar::Scalar};
 use crate::{
-    FileError,
+    FileError, bounded,
     text::{Bytes, Line, Text, quote},
 };
 
@@ -197,6 +197,7 @@ impl Cloud {
         if bytes.take(packed as u64).read_to_end(&mut compressed).map_err(io)? < packed {
             return Err(FileError::new(path, "the file is truncated"));
         }
+        bounded::require_room(size).map_err(io)?;
         let columns = lzf::decompress(&compressed, size).ok().filter(|data| data.len() == size);
         let columns = columns.ok_or_else(|| damaged("its data does not decompress"))?;
         drop(compressed);

@@ -11,7 +11,7 @@ use super::{
     scalar::{Scalar, to_index},
 };
 use crate::{
-    FileError,
+    FileError, bounded,
     text::{Bytes, Line, Text, quote},
 };
 
@@ -279,7 +279,10 @@ impl Item {
                 || FileError::new(path, format!("the file is damaged: a list's length is {value}"));
             for _ in 0..length.ok_or_else(bad)? {
                 let index = next(property.scalar)?;
-                self.indices.extend((list == Some(at)).then_some(index));
+                if list == Some(at) {
+                    bounded::reserve(&mut self.indices, 1).map_err(|e| FileError::io(path, &e))?;
+                    self.indices.push(index);
+                }
             }
         }
         Ok(())

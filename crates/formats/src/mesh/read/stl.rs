@@ -21,6 +21,7 @@ struct Merger(FxHashMap<[u64; 3], u32>);
 
 impl Merger {
     fn index(&mut self, at: [f64; 3], assembly: &mut Assembly) -> Result<u32, FileError> {
+        self.0.try_reserve(1).map_err(|_| assembly.no_memory())?;
         // Adding zero turns -0 into 0.
         match self.0.entry(at.map(|value| (value + 0.0).to_bits())) {
             Entry::Occupied(known) => Ok(*known.get()),

@@ -79,8 +79,12 @@ impl Pages {
             }
             let count = page.get(3..5).map_or(0, self::number) as usize;
             let offsets = page.get(LEAF_HEADER..).unwrap_or_default().as_chunks::<2>().0;
+            let mut room = self.usable;
             for offset in offsets.iter().take(count).map(|offset| self::number(offset)) {
                 let Some(cell) = self.cell(&page, offset) else { break };
+                // Cells that overlap are damaged, and would cost the square of the page's size.
+                let Some(left) = room.checked_sub(cell.local.len() as u64) else { break };
+                room = left;
                 // The tables are told apart by their columns, of which the first is the row's id.
                 match values(cell.local).unwrap_or_default()[..] {
                     [Value::Other, Value::Text(name), Value::Text(_), ..] => {
@@ -96,8 +100,14 @@ impl Pages {
         }
         // Overflow pages are taken in the order of the rows, so only the last can pass the cut.
         let long = messages.iter().rev().filter(|(_, (.., overflows))| *overflows);
-        let cut = long.take_while(|(_, (_, _, place, _))| self.read(*place).is_err()).last();
-        if let Some((&first_cut, _)) = cut {
+        let (mut pages_left, mut cut) = (self.file_length.div_ceil(self.size), None);
+        for (&id, &(_, _, place, _)) in long {
+            match self.follow(file, place, &mut pages_left) {
+                Ok(_) => break,
+                Err(_) => cut = Some(id),
+            }
+        }
+        if let Some(first_cut) = cut {
             messages.split_off(&first_cut);
         }
         for (topic, time, place, _) in messages.into_values() {
@@ -124,12 +134,16 @@ impl Pages {
         let local = rest.split_off(..if filling <= most { filling } else { least } as usize)?;
         Some(Cell { id, length, local, overflow: number(rest.get(..4)?) })
     }
-}
 
-impl Container for Pages {
-    fn read(&self, [leaf, offset]: [u64; 2]) -> io::Result<Vec<u8>> {
-        let (file, cut) = (File::open(&self.path)?, io::ErrorKind::UnexpectedEof);
-        let page = self.page(&file, leaf, self.usable)?;
+    /// A row's blob. No page is in two rows, so a budget of pages stops chains that loop or merge.
+    fn follow(
+        &self,
+        file: &File,
+        [leaf, offset]: [u64; 2],
+        pages_left: &mut u64,
+    ) -> io::Result<Vec<u8>> {
+        let cut = io::ErrorKind::UnexpectedEof;
+        let page = self.page(file, leaf, self.usable)?;
         let Cell { length, local, mut overflow, .. } = self.cell(&page, offset).ok_or(cut)?;
         let Some(&Value::Blob(start)) = values(local).unwrap_or_default().last() else {
             return Err(cut.into());
@@ -140,13 +154,20 @@ impl Container for Pages {
         let mut record = local.to_vec();
         while (record.len() as u64) < length {
             let due = (length - record.len() as u64 + 4).min(self.usable);
-            let page = self.page(&file, overflow, due)?;
+            let page = self.page(file, overflow, due)?;
             let (next, more) =
                 page.split_at_checked(4).filter(|_| page.len() as u64 == due).ok_or(cut)?;
+            *pages_left = pages_left.checked_sub(1).ok_or(cut)?;
             record.extend_from_slice(more);
             overflow = number(next);
         }
         Ok(record.get(start..).ok_or(cut)?.to_vec())
+    }
+}
+
+impl Container for Pages {
+    fn read(&self, place: [u64; 2]) -> io::Result<Vec<u8>> {
+        self.follow(&File::open(&self.path)?, place, &mut self.file_length.div_ceil(self.size))
     }
 }
 

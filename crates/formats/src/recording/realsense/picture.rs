@@ -45,7 +45,7 @@ impl Picture {
     /// `format` is like `16UC1; compressedDepth png`, `rgb8; png compressed bgr8` or
     /// `YUYV; zstd; 640x480 step=1280`.
     fn compressed(format: &str, bytes: &[u8]) -> Option<Self> {
-        let (rows, bytes) = match format.split(';').map(str::trim).collect::<Vec<_>>()[..] {
+        let (rows, bytes) = match format.splitn(4, ';').map(str::trim).collect::<Vec<_>>()[..] {
             [encoding, "zstd", layout] => {
                 let (size, step) = layout.split_once(" step=")?;
                 let (width, height) = size.split_once('x')?;

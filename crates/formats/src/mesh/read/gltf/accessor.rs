@@ -3,11 +3,15 @@
 use super::{
     buffers::Buffers,
     document::{Accessor, Sparse, item},
+    require_room,
 };
 use crate::mesh::read::scalar::{Scalar, to_index};
 
 /// The most elements of an accessor that is zeros but for its sparse values. No data backs them.
 const MAX_UNBACKED: usize = 1 << 20;
+
+/// glTF allows 252. A wider stride would make each of many small accessors read a whole buffer.
+const MAX_STRIDE: usize = 1024;
 
 /// Evenly spaced elements.
 struct Elements {
@@ -35,12 +39,16 @@ pub(super) fn read<const N: usize, T: Clone>(
         Some(view) => {
             let elements =
                 Elements::read(buffers, [view, accessor.byte_offset], scalar, [count, width])?;
+            require_room(count, size_of::<T>())?;
             elements.iter().map(convert).collect()
         }
         None if count <= MAX_UNBACKED => vec![convert([0.0; N]); count],
         None => return Err(format!("accessor {index} announces {count} elements and has no data")),
     };
     if let Some(Sparse { count, indices, values: changes }) = &accessor.sparse {
+        if *count > accessor.count {
+            return Err(format!("sparse accessor {index} has more values than elements"));
+        }
         let index_type = self::scalar(indices.component_type)?;
         let places = Elements::read(
             buffers,
@@ -100,7 +108,7 @@ impl Elements {
         let size = scalar.size() * width;
         let stride = item(&buffers.document.buffer_views, view, "buffer view")?.byte_stride;
         let stride = stride.filter(|&stride| stride != 0).unwrap_or(size);
-        if stride < size {
+        if !(size..=MAX_STRIDE).contains(&stride) {
             return Err(format!(
                 "buffer view {view} has a stride of {stride} for elements of {size} bytes"
             ));

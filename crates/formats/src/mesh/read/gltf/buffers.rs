@@ -11,7 +11,10 @@ use std::{
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 use percent_encoding::percent_decode_str;
 
-use super::document::{Document, Meshopt, item};
+use super::{
+    document::{Document, Meshopt, item},
+    require_room,
+};
 use crate::{mesh::read::MAX_DECOMPRESSED, text::quote};
 
 enum Source {
@@ -41,6 +44,12 @@ impl<'a> Buffers<'a> {
         }
     }
 
+    /// The bytes that the file and its buffers take on disk.
+    pub fn stored_size(&self) -> u64 {
+        let own = fs::metadata(self.path).map_or(0, |found| found.len());
+        neighbours(self.path, self.document).into_values().fold(own, u64::saturating_add)
+    }
+
     /// `length` bytes from `offset` in a buffer view.
     pub fn read(&mut self, index: usize, offset: usize, length: usize) -> Result<Vec<u8>, String> {
         let view = item(&self.document.buffer_views, index, "buffer view")?;
@@ -56,7 +65,8 @@ impl<'a> Buffers<'a> {
             let bytes = self.decompress(compression)?;
             self.decoded.insert(index, bytes);
         }
-        Ok(self.decoded[&index].get(offset..end).ok_or_else(overrun)?.to_vec())
+        let bytes = self.decoded[&index].get(offset..end).ok_or_else(overrun)?;
+        require_room(length, 1).map(|()| bytes.to_vec())
     }
 
     fn decompress(&mut self, view: &Meshopt) -> Result<Vec<u8>, String> {
@@ -67,6 +77,8 @@ impl<'a> Buffers<'a> {
                 "its data grows past the limit of {MAX_DECOMPRESSED} bytes; split it"
             ));
         }
+        // Short indices are decoded as long ones, and filters work on a copy.
+        require_room(size, 3)?;
         #[cfg(feature = "meshopt")]
         return super::meshopt::decode(
             view,
@@ -96,6 +108,7 @@ impl<'a> Buffers<'a> {
                 if end as u64 > range.end - range.start {
                     return Err(short(&format!("the buffer in {name}")));
                 }
+                require_room(length, 1)?;
                 let mut bytes = vec![0; length];
                 let read = File::open(path).and_then(|mut file| {
                     file.seek(SeekFrom::Start(range.start + start as u64))?;
@@ -127,13 +140,18 @@ impl<'a> Buffers<'a> {
 
 /// The other files that hold a glTF file's buffers, as far as they can be found.
 pub(crate) fn buffer_files(gltf: &Path) -> Vec<PathBuf> {
-    let buffers =
-        super::container::open(gltf).into_iter().flat_map(|(document, _)| document.buffers);
-    let file = |uri: String| match neighbour(gltf, &uri) {
-        Ok(Source::File(path, _)) => Some(path),
+    let opened = super::container::open(gltf).into_iter();
+    opened.flat_map(|(document, _)| neighbours(gltf, &document).into_keys()).collect()
+}
+
+/// Each of those files once, with its length.
+fn neighbours(gltf: &Path, document: &Document) -> BTreeMap<PathBuf, u64> {
+    let uris = document.buffers.iter().filter_map(|buffer| buffer.uri.as_deref());
+    let file = |uri: &str| match neighbour(gltf, uri) {
+        Ok(Source::File(path, range)) => Some((path, range.end)),
         _ => None,
     };
-    buffers.filter_map(|buffer| file(buffer.uri.filter(|uri| !uri.starts_with("data:"))?)).collect()
+    uris.filter(|uri| !uri.starts_with("data:")).filter_map(file).collect()
 }
 
 /// The file that `uri` names, if it is in the folder of the glTF file or below.

@@ -7,7 +7,7 @@ use std::{
     path::Path,
 };
 
-use super::document::Document;
+use super::document::{Document, Node};
 use crate::{FileError, bounded, detect::starts_with, text};
 
 /// The document, and where in the file a GLB's binary chunk is.
@@ -17,6 +17,12 @@ pub(super) fn open(path: &Path) -> Result<(Document, Option<Range<u64>>), FileEr
     } else {
         (text::read_to_string(path)?, None)
     };
+    // `{},` makes a whole node, and `0,` an index, in lists that grow by doubling.
+    let [objects, items] =
+        [b'{', b','].map(|mark| memchr::memchr_iter(mark, json.as_bytes()).count() as u64);
+    let most = 2 * (objects * size_of::<Node>() as u64 + items * 8) + json.len() as u64;
+    bounded::require_room(most.try_into().unwrap_or(usize::MAX))
+        .map_err(|error| FileError::io(path, &error))?;
     let document = serde_json::from_str(&json).map_err(|error| {
         let cause = match error.classify() {
             serde_json::error::Category::Eof => "the file is truncated",

@@ -6,11 +6,18 @@ use super::{
     buffers::Buffers,
     document::{Draco, Primitive, item},
     primitive::Shape,
+    require_room,
 };
 use crate::mesh::{read::MAX_DECOMPRESSED, srgb};
 
 /// The byte of a Draco header that is 0 for a point cloud.
 const GEOMETRY_TYPE: usize = 7;
+
+/// The most bytes of all the attributes of one vertex.
+const MAX_VERTEX: u64 = 1024;
+
+/// About the most memory that decoding takes for a vertex or a triangle, in bytes.
+const WORK: usize = 128;
 
 pub(super) fn decode(
     primitive: &Primitive,
@@ -23,10 +30,12 @@ pub(super) fn decode(
     // Encoders merge and split vertices, so the JSON's counts, which are within the limits, are
     // only near the stream's. No stream has more than three vertices a triangle.
     let [vertices, triangles] = primitive.announced_size(document)?.map(|count| count as u64);
+    let most = vertices.max(3 * triangles);
+    require_room((vertices + triangles) as usize, WORK)?;
     let limits = DecodeLimits::default()
-        .with_max_points(vertices.max(3 * triangles))
-        .with_max_faces(vertices.max(3 * triangles))
-        .with_max_decoded_bytes(MAX_DECOMPRESSED as u64);
+        .with_max_points(most)
+        .with_max_faces(most)
+        .with_max_decoded_bytes((most * MAX_VERTEX).min(MAX_DECOMPRESSED as u64));
     let (cloud, triangles) = decompress(&bytes, limits)
         .map_err(|error| format!("its Draco data is damaged: {error}"))?;
     let values = |id: Option<usize>, accessor: Option<usize>| {

@@ -23,8 +23,13 @@ use self::{
     scene::Placement,
 };
 use super::assembly::Assembly;
-use crate::{FileError, text::quote};
+use crate::{FileError, bounded, text::quote};
 pub(crate) use buffers::buffer_files;
+
+/// Instances and shared data let a few bytes stand for any number of vertices and triangles. A file
+/// may have this many, and [`ITEMS_PER_BYTE`] more for each byte of it and its buffers.
+const FREE_ITEMS: u64 = 4_000_000;
+const ITEMS_PER_BYTE: u64 = 200;
 
 const GEOMETRY_EXTENSIONS: [&str; 5] = [
     "KHR_draco_mesh_compression",
@@ -57,16 +62,35 @@ pub(super) fn read(path: &Path, assembly: &mut Assembly) -> Result<(), FileError
     let [vertices, triangles] = announced_size(&document, &parts).map_err(fail)?;
     assembly.check_limits(vertices, triangles)?;
     let mut buffers = Buffers::new(path, &document, embedded);
+    check_growth(vertices + triangles, &buffers).map_err(fail)?;
     for Part { primitive, placements, .. } in parts {
         let shape = primitive::decode(primitive, &mut buffers).map_err(fail)?;
         for placement in placements.iter().take_while(|_| !shape.positions.is_empty()) {
-            let transforms = placement.transforms(&mut buffers).map_err(fail)?;
-            let all = |count: usize| count.saturating_mul(transforms.len());
+            let mut transforms = placement.transforms(&mut buffers).map_err(fail)?;
+            let all = |count: usize| count.saturating_mul(placement.copies);
             assembly.reserve(all(shape.positions.len()), all(shape.triangles.len()))?;
-            transforms.into_iter().try_for_each(|transform| place(&shape, transform, assembly))?;
+            transforms.try_for_each(|transform| place(&shape, transform, assembly))?;
         }
     }
     Ok(())
+}
+
+fn check_growth(items: usize, buffers: &Buffers) -> Result<(), String> {
+    let items = items as u64;
+    let stored = if items > FREE_ITEMS { buffers.stored_size() } else { 0 };
+    let limit = stored.saturating_mul(ITEMS_PER_BYTE).saturating_add(FREE_ITEMS);
+    if items <= limit {
+        return Ok(());
+    }
+    Err(format!(
+        "its {stored} bytes stand for {items} vertices and triangles, and the limit for that size \
+         is {limit}; export it with fewer instances, or with them made real"
+    ))
+}
+
+/// Fails unless there is memory for so many items of a size.
+fn require_room(count: usize, size: usize) -> Result<(), String> {
+    bounded::require_room(count.saturating_mul(size)).map_err(|_| bounded::NO_MEMORY.into())
 }
 
 fn check_extensions(document: &Document) -> Result<(), String> {

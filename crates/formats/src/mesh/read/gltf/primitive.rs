@@ -4,7 +4,7 @@ use super::{
     accessor,
     buffers::Buffers,
     document::{Document, Primitive, item},
-    draco,
+    draco, require_room,
 };
 use crate::mesh::{
     read::{
@@ -73,7 +73,9 @@ fn decode_plain(primitive: &Primitive, buffers: &mut Buffers) -> Result<Shape, S
     if let Some(index) = primitive.attributes.position {
         shape.positions = accessor::read(buffers, index, |at: [f64; 3]| at.map(|at| at as f32))?;
     }
-    if let Some(index) = primitive.attributes.colour {
+    let (accessors, count) = (&buffers.document.accessors, shape.positions.len());
+    let fits = |&index: &usize| accessors.get(index).is_some_and(|found| found.count == count);
+    if let Some(index) = primitive.attributes.colour.filter(fits) {
         // Colours are a nicety, so a fault in them does not cost the geometry.
         let colours = accessor::read(buffers, index, |rgb: [f64; 3]| rgb.map(srgb::from_linear));
         shape.colours = colours.unwrap_or_default();
@@ -81,6 +83,9 @@ fn decode_plain(primitive: &Primitive, buffers: &mut Buffers) -> Result<Shape, S
     if primitive.has_points() {
         return Ok(shape);
     }
+    let [_, triangles] = primitive.announced_size(buffers.document)?;
+    // The corners, and the triangles that are made of them.
+    require_room(triangles, 2 * size_of::<[u32; 3]>())?;
     let corners = match primitive.indices {
         Some(index) => accessor::read(buffers, index, |[i]| to_index(i).unwrap_or(u32::MAX))?,
         None => (0..shape.positions.len() as u32).collect(),

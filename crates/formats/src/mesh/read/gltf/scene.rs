@@ -45,7 +45,10 @@ pub(super) fn placements(
         if let Some(mesh) = node.mesh {
             let copies =
                 node.instancing().map_or(Ok(1), |instancing| instancing.count(document))?;
-            placements.entry(mesh).or_default().push(Placement { node, copies, world });
+            // With no copies, a mesh of any size would pass the limits and still be decoded.
+            if copies > 0 {
+                placements.entry(mesh).or_default().push(Placement { node, copies, world });
+            }
         }
         pending.extend(node.children.iter().rev().map(|&child| (child, world)));
     }
@@ -105,22 +108,24 @@ impl InstanceAttributes {
 
 impl Placement<'_> {
     /// The transform from the mesh to the world, for each copy.
-    pub fn transforms(&self, buffers: &mut Buffers) -> Result<Vec<DAffine3>, String> {
+    pub fn transforms(
+        &self,
+        buffers: &mut Buffers,
+    ) -> Result<impl Iterator<Item = DAffine3> + use<>, String> {
         fn read<const N: usize>(
             buffers: &mut Buffers,
             index: Option<usize>,
         ) -> Result<Vec<[f64; N]>, String> {
             index.map_or(Ok(Vec::new()), |index| accessor::read(buffers, index, |value| value))
         }
-        let Some(instancing) = self.node.instancing() else { return Ok(vec![self.world]) };
-        let translations = read(buffers, instancing.translation)?;
-        let rotations = read(buffers, instancing.rotation)?;
-        let scales = read(buffers, instancing.scale)?;
-        let transforms = (0..self.copies).map(|i| {
+        let (instancing, world) = (self.node.instancing(), self.world);
+        let translations = read(buffers, instancing.and_then(|found| found.translation))?;
+        let rotations = read(buffers, instancing.and_then(|found| found.rotation))?;
+        let scales = read(buffers, instancing.and_then(|found| found.scale))?;
+        Ok((0..self.copies).map(move |i| {
             let translation = translations.get(i).copied().unwrap_or_default();
-            self.world * compose(translation, rotations.get(i).copied(), scales.get(i).copied())
-        });
-        Ok(transforms.collect())
+            world * compose(translation, rotations.get(i).copied(), scales.get(i).copied())
+        }))
     }
 }
 
