@@ -184,7 +184,9 @@ impl Options {
                 "a range of {max_depth} m is more than {MAX_VOXELS_DEEP} voxels of {voxel} m; use a larger --voxel or a smaller --max-depth"
             )));
         }
-        Ok(roomway_scan::Fusion { voxel, max_depth, simd: !self.no_simd })
+        let fusion = roomway_scan::Fusion { voxel, max_depth, simd: !self.no_simd };
+        let (empty, cell) = (roomway_scan::Volume::new(fusion), self.cell.unwrap_or(DEFAULT_CELL));
+        roomway_formats::check_volume(&empty, cell).map(|()| fusion).map_err(Error::options)
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {

@@ -11,6 +11,7 @@ use std::{
     borrow::Cow,
     fs::File,
     io::{self, BufReader, Read, Write},
+    ops::RangeInclusive,
     path::Path,
     sync::Arc,
 };
@@ -23,6 +24,7 @@ use crate::{FileError, write_atomically};
 use blocks::Tag;
 use bytes::{Fault, Reader, Writer, require};
 use container::Section;
+pub use volume::check_volume;
 
 const FRAME: Tag = *b"FRAM";
 const COLUMNS: Tag = *b"COLS";
@@ -31,6 +33,9 @@ const VOLUME: Tag = *b"TSDF";
 const KEPT: Tag = *b"KEPT";
 const MARKUP: Tag = *b"MARK";
 const WAYPOINTS: Tag = *b"WAYP";
+
+/// The sizes of a cell and a voxel, and the greatest depths, in metres, that a map can be built with.
+const SIZES: RangeInclusive<f64> = 0.001..=100.0;
 
 /// A part of a map's source geometry, in the engine's space, with the id that names it.
 pub type Chunk = (u64, Arc<Mesh>);
@@ -103,7 +108,7 @@ fn read(file: &mut dyn Read) -> Result<(StoredMap<'static>, Vec<String>), String
             FRAME => frame = Some(read_frame(from)?),
             COLUMNS => tiles = Some(columns::read(from)?),
             TRIANGLES => chunks = triangles::read(from)?,
-            VOLUME => volume = Some(Cow::Owned(volume::read(from)?)),
+            VOLUME => volume = Some(volume::read(from)?),
             KEPT => kept = columns::read(from)?,
             MARKUP => markup = Some(read_text(from)?),
             WAYPOINTS => waypoints = Some(read_text(from)?),
@@ -116,6 +121,8 @@ fn read(file: &mut dyn Read) -> Result<(StoredMap<'static>, Vec<String>), String
     let (frame, cell, scanned) = frame.ok_or_else(|| missing(FRAME))?;
     let columns = Columns::new(cell, scanned, tiles.ok_or_else(|| missing(COLUMNS))?);
     let kept = Columns::new(cell, true, kept);
+    volume.iter().try_for_each(|volume| check_volume(volume, cell)).map_err(container::damaged)?;
+    let volume = volume.map(Cow::Owned);
     Ok((StoredMap { frame, columns, chunks, volume, kept, markup, waypoints }, warnings))
 }
 
@@ -140,6 +147,6 @@ fn read_frame(from: &mut Reader<'_, '_>) -> bytes::Result<(Frame, f64, bool)> {
     let square = (frame.axes.transpose() * frame.axes).abs_diff_eq(DMat3::IDENTITY, 1e-6);
     require(square && frame.origin.is_finite(), "the frame is not rigid")?;
     let cell: f64 = from.take()?;
-    require((1e-6..=1e6).contains(&cell), "the cell size is out of range")?;
+    require(SIZES.contains(&cell), "the cell size is out of range")?;
     Ok((frame, cell, from.take::<u8>()? != 0))
 }

@@ -1,14 +1,37 @@
 //! The `TSDF` section.
 
+use roomway_geometry::columns::MAX_CELL;
 use roomway_scan::{BLOCK_VOXELS, Block, Fusion, Volume, Voxels};
 
-use super::bytes::{Reader, Result, Writer, require};
+use super::{
+    SIZES,
+    bytes::{Reader, Result, Writer, require},
+};
 
 const OPEN: u8 = 0;
 const NEAR: u8 = 1;
 const NEAR_WITH_COLOUR: u8 = 2;
-/// Farther blocks would overflow the coordinates of their voxels.
-const MAX_KEY: u32 = 1 << 24;
+/// How far a block may be from the origin, in voxels and in cells: twice what a camera may.
+const MAX_REACH: f64 = 2.0 * MAX_CELL as f64;
+/// How many times larger than the other a voxel or a cell may be. A tile costs its square.
+const MAX_RATIO: f64 = 100.0;
+
+/// Fails unless a volume can be the source of columns with such cells.
+pub fn check_volume(volume: &Volume, cell: f64) -> std::result::Result<(), String> {
+    let voxel = volume.fusion().voxel;
+    if voxel.max(cell) > MAX_RATIO * voxel.min(cell) {
+        return Err(format!(
+            "voxels of {voxel} m and cells of {cell} m are over {MAX_RATIO} times apart"
+        ));
+    }
+    let blocks = volume.blocks();
+    let farthest = blocks.iter().flat_map(|block| block.0).map(i32::unsigned_abs).max();
+    let metres = f64::from(farthest.unwrap_or(0)) * 8.0 * voxel;
+    if metres > MAX_REACH * voxel.min(cell) {
+        return Err(format!("the scan reaches {metres:.0} m, too far for cells of {cell} m"));
+    }
+    Ok(())
+}
 
 pub fn write(out: &mut Writer<'_, '_>, volume: &Volume) {
     let blocks = volume.blocks();
@@ -32,15 +55,11 @@ pub fn write(out: &mut Writer<'_, '_>, volume: &Volume) {
 
 pub fn read(from: &mut Reader<'_, '_>) -> Result<Volume> {
     let [voxel, max_depth]: [f64; 2] = from.array()?;
-    require(
-        [voxel, max_depth].iter().all(|size| (1e-6..=1e6).contains(size)),
-        "a size is out of range",
-    )?;
+    require([voxel, max_depth].iter().all(|size| SIZES.contains(size)), "a size is out of range")?;
     let count = from.take()?;
     let mut last = None;
     let blocks = from.list(count, |from| {
         let key: [i32; 3] = from.array()?;
-        require(key.iter().all(|at| at.unsigned_abs() <= MAX_KEY), "a block is out of range")?;
         require(last.replace(key) < Some(key), "the blocks are out of order")?;
         let kind: u8 = from.take()?;
         if kind == OPEN {

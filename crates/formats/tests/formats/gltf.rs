@@ -161,6 +161,8 @@ fn shared_nodes_repeat_but_cycles_are_errors() {
 fn small_file_that_announces_a_huge_scene_is_refused() {
     let mut file = square();
     file["accessors"][0]["count"] = 90_000_000.into();
+    assert_fails(read(&file), &["limit for that size"]);
+    file["accessors"][0]["count"] = 1_500_000.into();
     assert_fails(read(&file), &["overruns"]);
     file["accessors"][0]["bufferView"].take();
     assert_fails(read(&file), &["has no data"]);

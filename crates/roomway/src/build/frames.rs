@@ -69,6 +69,7 @@ pub(super) fn columns(volume: &Volume, cell: f64) -> Result<Columns, Error> {
     if plan.len() as f64 * tiles_per_block > MAX_TILES as f64 {
         return Err(Error::input(TooLarge::Cells { cell }));
     }
+    roomway_formats::check_volume(volume, cell).map_err(Error::input)?;
     super::repair(&volume.columns(cell), true)
 }
 
