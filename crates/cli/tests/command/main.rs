@@ -9,8 +9,12 @@ mod completions;
 mod golden;
 #[cfg(all(feature = "serve", unix))]
 mod handwritten;
+#[cfg(target_os = "linux")]
+mod limits;
 mod path;
 mod planners;
+#[cfg(unix)]
+mod saving;
 mod scan;
 #[cfg(all(feature = "serve", unix))]
 mod serve;

@@ -77,6 +77,19 @@ impl Shell {
         streams
     }
 
+    /// The command with the words of `line`, under what a shell's `limits` set.
+    #[cfg(unix)]
+    pub fn limited(&self, limits: &str, line: &str) -> Command {
+        let mut command = Command::new("sh");
+        command.args([
+            "-c",
+            &format!("{limits}; exec \"$0\" \"$@\""),
+            env!("CARGO_BIN_EXE_roomway"),
+        ]);
+        command.args(line.split(' ')).current_dir(self.path(""));
+        command
+    }
+
     /// Runs it with `--json`, after which stdout must hold one value and nothing else.
     #[track_caller]
     pub fn json(&self, line: &str, status: i32) -> Value {
