@@ -13,28 +13,15 @@ use serde_json::Value;
 /// Writes to a file or a pipe are dear, so they are at least this long.
 const BUFFER: usize = 1 << 16;
 
-/// JSON or words.
-#[derive(Clone, Copy)]
-pub struct Form {
-    json: bool,
-}
-
-impl Form {
-    /// What [`Console::result`] would print, which any thread can work out.
-    pub fn text(self, json: impl FnOnce() -> Value, words: impl FnOnce() -> String) -> String {
-        if self.json { without_nulls(json()).to_string() } else { words() }
-    }
-}
-
-/// Where a command's results go.
+/// Where a command's results go, as JSON or as words.
 pub struct Console {
-    form: Form,
+    json: bool,
     out: BufWriter<Stdout>,
 }
 
 impl Console {
     pub fn new(json: bool) -> Self {
-        Self { form: Form { json }, out: BufWriter::with_capacity(BUFFER, io::stdout()) }
+        Self { json, out: BufWriter::with_capacity(BUFFER, io::stdout()) }
     }
 
     /// Prints one result in whichever form was asked for. Members that are null are left out.
@@ -43,11 +30,11 @@ impl Console {
         json: impl FnOnce() -> Value,
         words: impl FnOnce() -> String,
     ) -> io::Result<()> {
-        self.print(&self.form.text(json, words))
+        self.print(&if self.json { without_nulls(json()).to_string() } else { words() })
     }
 
-    pub fn form(&self) -> Form {
-        self.form
+    pub fn is_json(&self) -> bool {
+        self.json
     }
 
     pub fn print(&mut self, text: &str) -> io::Result<()> {

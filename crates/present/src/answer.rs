@@ -3,9 +3,10 @@
 use std::time::{Duration, Instant};
 
 use roomway::{Algorithm, LinkStep, Path, Reason, ReasonKind, Route};
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use crate::{point_text, rounded};
+use crate::{point_text, rounded, without_nulls};
 
 /// A route, with the planner that found it and the time that it took.
 pub struct Answer {
@@ -15,6 +16,46 @@ pub struct Answer {
     took: Duration,
     /// How many coordinates of each point are shown: two on a flat benchmark.
     dimensions: usize,
+}
+
+/// An answer's JSON object.
+#[derive(Serialize)]
+struct Members {
+    status: &'static str,
+    algorithm: &'static str,
+    #[serde(flatten)]
+    path: Option<PathMembers>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<String>,
+    micros: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    prepare_ms: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct PathMembers {
+    points: Vec<Point>,
+    length: f64,
+    plan_length: f64,
+    guarantee: &'static str,
+    links: Vec<Value>,
+}
+
+/// Coordinates, and how many of them are shown.
+struct Point([f64; 3], usize);
+
+impl Point {
+    fn shown(&self) -> &[f64] {
+        &self.0[..self.1]
+    }
+}
+
+impl Serialize for Point {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        self.shown().serialize(out)
+    }
 }
 
 impl Answer {
@@ -48,32 +89,43 @@ impl Answer {
         }
     }
 
-    /// The answer as JSON, with null for what does not apply.
+    /// The answer as JSON.
     pub fn json(&self) -> Value {
         self.json_in(|at| at)
     }
 
     /// The same, with each point moved into another space.
     pub fn json_in(&self, space: impl Fn([f64; 3]) -> [f64; 3]) -> Value {
-        let point = |&at: &[f64; 3]| {
-            space(at)[..self.dimensions].iter().map(|&at| rounded(at, 6)).collect::<Vec<_>>()
-        };
+        json!(self.members(space))
+    }
+
+    /// The same as text, which is several times quicker than by way of a [`Value`].
+    pub fn json_text(&self, prepare_ms: Option<f64>) -> String {
+        serde_json::to_string(&Members { prepare_ms, ..self.members(|at| at) })
+            .expect("every key is a string")
+    }
+
+    fn members(&self, space: impl Fn([f64; 3]) -> [f64; 3]) -> Members {
+        let point = |&at: &[f64; 3]| Point(space(at).map(|at| rounded(at, 6)), self.dimensions);
         let (path, blocked) = (self.path(), self.route.blocked());
         let link = |step: &LinkStep| json!({"kind": step.kind.name(), "from": step.from_index, "to": step.to_index});
         let unexplained = [ReasonKind::OffMap, ReasonKind::OutOfBudget, ReasonKind::Unexplained];
         let reason = blocked.filter(|reason| !unexplained.contains(&reason.kind()));
-        json!({
-            "status": self.status(),
-            "algorithm": self.algorithm.name(),
-            "points": path.map(|path| path.points().iter().map(point).collect::<Vec<_>>()),
-            "length": path.map(|path| rounded(path.length(), 7)),
-            "plan_length": path.map(|path| rounded(path.plan_length(), 7)),
-            "guarantee": path.map(|path| path.guarantee().name()),
-            "links": path.map(|path| path.links().iter().map(link).collect::<Vec<_>>()),
-            "reason": reason.map(|reason| reason_json(reason, point)),
-            "message": blocked.map(ToString::to_string),
-            "micros": rounded(self.took.as_secs_f64() * 1e6, 2),
-        })
+        Members {
+            status: self.status(),
+            algorithm: self.algorithm.name(),
+            path: path.map(|path| PathMembers {
+                points: path.points().iter().map(point).collect(),
+                length: rounded(path.length(), 7),
+                plan_length: rounded(path.plan_length(), 7),
+                guarantee: path.guarantee().name(),
+                links: path.links().iter().map(link).collect(),
+            }),
+            reason: reason.map(|reason| reason_json(reason, |at| point(at).shown().to_vec())),
+            message: blocked.map(ToString::to_string),
+            micros: rounded(self.took.as_secs_f64() * 1e6, 2),
+            prepare_ms: None,
+        }
     }
 
     /// A few words, for a legend.
@@ -107,12 +159,12 @@ impl Answer {
     }
 }
 
-/// A reason as JSON, with null for what does not apply. `point` gives the form of its place.
+/// A reason as JSON. `point` gives the form of its place.
 pub fn reason_json(reason: &Reason, point: impl Fn(&[f64; 3]) -> Vec<f64>) -> Value {
-    json!({
+    without_nulls(json!({
         "kind": reason.kind().name(),
         "at": reason.at().as_ref().map(point),
         "measured": reason.measured().map(|size| rounded(size, 4)),
         "needed": reason.needed().map(|size| rounded(size, 4)),
-    })
+    }))
 }

@@ -7,7 +7,7 @@ use axum::{
     extract::{Path, State},
 };
 use roomway::{Algorithm, FlightOptions, Map, Query};
-use roomway_present::{Answer, rounded, shapes, without_nulls};
+use roomway_present::{Answer, rounded, shapes};
 use roomway_world::{
     Code, Refusal,
     wire::{self, BodySpec, Planner},
@@ -92,7 +92,7 @@ impl PathQuery {
         let mut json =
             answer.json_in(|at| if self.space == Space::Room { map.to_level(at) } else { at });
         json["prepare_ms"] = rounded(prepare.as_secs_f64() * 1e3, 3).into();
-        Ok(without_nulls(json))
+        Ok(json)
     }
 }
 

@@ -18,7 +18,7 @@ use roomway_nav::typical_ends;
 
 use crate::{
     args::{self, BodyArgs, FlightArgs, Input, set},
-    console::{self, Console, Form, milliseconds},
+    console::{self, Console, milliseconds},
     view::View,
 };
 use roomway_present::Answer;
@@ -233,16 +233,12 @@ impl Path {
     }
 
     /// What is printed for the answer with a number, counted from 1.
-    fn text(&self, form: Form, number: usize, answer: &Answer, setup: &Setup) -> String {
-        let json = || {
-            let mut json = answer.json();
-            json["prepare_ms"] = (number == 1).then(|| milliseconds(setup.prepare)).into();
-            json
-        };
-        form.text(json, || match self.queries {
+    fn text(&self, json: bool, number: usize, answer: &Answer, setup: &Setup) -> String {
+        match self.queries {
+            _ if json => answer.json_text((number == 1).then(|| milliseconds(setup.prepare))),
             Some(_) => format!("{number:4}  {}", answer.summary()),
             None => answer.words(),
-        })
+        }
     }
 
     fn answer_all(
@@ -258,15 +254,15 @@ impl Path {
             Answer::of(setup.algorithm, setup.dimensions, || find(&query))
         };
         let (bar, mut complete) = (console::progress_bar("Finding routes", rows.len()), 0);
-        let form = console.form();
+        let json = console.is_json();
         let work = |batch: &[Ends], first: usize| -> Result<Vec<(Answer, String)>> {
             let ends = batch.par_iter().with_max_len(GRAIN);
             let answers = ends.map(|&ends| answer(ends)).inspect(|_| bar.inc(1));
             let answers: Vec<Answer> = answers.collect::<Result<_, _>>()?;
-            // Writing a path out takes about as long as finding it.
+            // Writing between the queries would crowd the map out of the cache.
             let numbered = answers.into_par_iter().with_max_len(GRAIN).enumerate();
             let texts = numbered.map(|(i, answer)| {
-                let text = self.text(form, first + i, &answer, setup);
+                let text = self.text(json, first + i, &answer, setup);
                 (answer, text)
             });
             Ok(texts.collect())

@@ -14,7 +14,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use roomway::{AgentId, AgentStatus, Body, Crowd, Map, Reason};
-use roomway_present::{reason_json, without_nulls};
+use roomway_present::reason_json;
 use serde_json::{Value, json};
 
 use crate::{
@@ -198,7 +198,7 @@ impl Actor<'_> {
         });
         if let Some(reason) = &self.reason {
             let point = |at: &[f64; 3]| at.map(|at| rounded(at, 6)).into();
-            json["reason"] = without_nulls(reason_json(reason, point));
+            json["reason"] = reason_json(reason, point);
         }
         json
     }
