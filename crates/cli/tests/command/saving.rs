@@ -61,7 +61,10 @@ fn signal_during_a_save_leaves_the_previous_map_and_the_next_save_tidies_up() {
 
 /// Signals a build once it has written something, and gives the signal that ended it.
 fn interrupt(shell: &Shell, signal: &str) -> Option<i32> {
-    let mut build = shell.limited(":", LARGE).stdout(Stdio::null()).spawn().unwrap();
+    // A shell's background jobs ignore SIGINT, and so would the build if the tests are one.
+    let heeding =
+        if cfg!(target_os = "linux") { r#"exec env --default-signal=INT "$0" "$@""# } else { ":" };
+    let mut build = shell.limited(heeding, LARGE).stdout(Stdio::null()).spawn().unwrap();
     // Started beforehand, it sends the signal as soon as its input closes.
     let script = format!("read _; kill -s {signal} {}", build.id());
     let mut sender =
