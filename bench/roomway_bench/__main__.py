@@ -23,7 +23,7 @@ def parse_arguments() -> argparse.Namespace:
     data = os.environ.get("ROOMWAY_DATA") or None
     add("--data", type=Path, default=data, metavar="DIR", help="default: $ROOMWAY_DATA")
     add("--roomway", type=Path, metavar="BINARY", help="default: a fresh release build")
-    add("--repeats", type=int, metavar="N", help="runs of each side (default: 1 to 5, by stage)")
+    add("--repeats", type=int, metavar="N", help="runs of each side (default: 1 to 7, by stage)")
     add("--only", nargs="+", metavar="NAME", help="cases, as the tables' first column names them")
     add("--write", type=Path, metavar="PAGE", help="also rewrite these stages' parts of a page")
     options = parser.parse_args()

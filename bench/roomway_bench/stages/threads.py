@@ -14,7 +14,7 @@ from .trips import Trips
 
 INPUTS = f"{fusion.RECORDING}, or levels/BigCity.obj, track.obj, dungeon.obj or de_dust2.obj"
 PACKAGES: list[str] = []
-REPEATS = 3
+REPEATS = 7
 
 TARGET = 1.7
 CROWDED, QUERIED = "dungeon", "de_dust2"
