@@ -6,6 +6,9 @@ use crate::columns::{Runs, RunsBuilder, Solid, TILE_CELLS, UNITS};
 const JOIN: i32 = UNITS / 16;
 const ALL_CORNERS: u8 = 0b1111;
 const END: u32 = u32::MAX;
+/// A new piece is held against so many of the latest in its cell, and against the rest at the end.
+/// Otherwise the time would grow with the square of the number of storeys.
+const RECENT: usize = 8;
 
 /// What one or more triangles fill of one cell.
 #[derive(Clone, Copy)]
@@ -66,7 +69,8 @@ impl Fragments {
     pub fn add(&mut self, cell: usize, fragment: Fragment) {
         let head = &mut self.heads[cell % TILE_CELLS];
         let mut next = *head;
-        while let Some((other, after)) = self.pool.get_mut(next as usize) {
+        for _ in 0..RECENT {
+            let Some((other, after)) = self.pool.get_mut(next as usize) else { break };
             if other.touches(&fragment) {
                 return other.absorb(&fragment);
             }
@@ -88,7 +92,7 @@ impl Fragments {
                     let links =
                         std::iter::successors(Some(first), |link| self.pool.get(link.1 as usize));
                     chain.extend(links.map(|link| link.0));
-                    // Growing may have made two fragments of a chain meet.
+                    // Two fragments of a chain may meet, if they grew or are far apart in it.
                     chain.sort_unstable_by_key(|fragment| (fragment.solid.bottom, fragment.peak));
                     chain.dedup_by(|above, below| {
                         let touches = below.touches(above);

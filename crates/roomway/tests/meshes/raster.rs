@@ -54,3 +54,18 @@ fn too_many_layers_are_refused_before_any_is_rasterised() {
     let message = columns_of([&mesh], 1.0).unwrap_err().to_string();
     assert!(message.contains("500 million") && message.contains("--cell"), "{message}");
 }
+
+#[test]
+fn halves_of_a_floor_join_however_many_storeys_come_between_them() {
+    let halves = [[[0.0, 0.0], [0.0, 7.0], [9.0, 0.0]], [[9.0, 7.0], [9.0, 0.0], [0.0, 7.0]]];
+    let columns = |order: fn(usize) -> (usize, usize)| {
+        let mut mesh = Mesh::default();
+        for (storey, half) in (0..60).map(order) {
+            mesh.push_polygon(&halves[half].map(|[x, z]| [x, storey as f32 * 3.0, z].into()));
+        }
+        columns_of([&mesh], 1.0).unwrap()
+    };
+    let (together, apart) = (columns(|i| (i / 2, i % 2)), columns(|i| (i % 30, i / 30)));
+    assert_eq!(apart.solids(4, 3).len(), 30);
+    assert!(apart == together);
+}
