@@ -24,8 +24,7 @@ pub fn check_volume(volume: &Volume, cell: f64) -> std::result::Result<(), Strin
             "voxels of {voxel} m and cells of {cell} m are over {MAX_RATIO} times apart"
         ));
     }
-    let blocks = volume.blocks();
-    let farthest = blocks.iter().flat_map(|block| block.0).map(i32::unsigned_abs).max();
+    let farthest = volume.keys().flatten().map(i32::unsigned_abs).max();
     let metres = f64::from(farthest.unwrap_or(0)) * 8.0 * voxel;
     if metres > MAX_REACH * voxel.min(cell) {
         return Err(format!("the scan reaches {metres:.0} m, too far for cells of {cell} m"));

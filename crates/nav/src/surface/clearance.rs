@@ -4,8 +4,6 @@
 //! level. Walls are cell edges, so the nearest point of one lies on a line between two rows, unless
 //! it is straight east or west. All distances are in half cells.
 
-use std::sync::Arc;
-
 use roomway_geometry::{
     Arrange, Pace,
     columns::{TILE, TILE_CELLS},
@@ -101,11 +99,13 @@ pub async fn measure(
                 tiles.get(other).and_then(|tile| tile.reaches.as_deref()).unwrap_or_default()
             });
             let (tile, found) = (&tiles[number], along_columns(&tiles[number], tiles, around));
-            tile.spans.iter().map(|span| &span.clearance).ne(&found).then_some((number, found))
+            tile.spans.iter().map(|span| &span.clearance).ne(&found).then(|| {
+                let spans = tile.spans.iter().zip(found);
+                (number, spans.map(|(&span, clearance)| Span { clearance, ..span }).collect())
+            })
         });
-        for (number, found) in found.into_iter().flatten() {
-            let spans = Arc::make_mut(&mut tiles[number].spans).iter_mut();
-            spans.zip(found).for_each(|(span, clearance)| span.clearance = clearance);
+        for (number, spans) in found.into_iter().flatten() {
+            tiles[number].spans = spans;
             changed.push(number);
         }
         // Tiles are in rows, so later bands need nothing from before the row above their first.

@@ -3,13 +3,13 @@
 use glam::DVec3;
 use roomway_formats::Up as StatedUp;
 use roomway_geometry::{
-    Arrange, Frame, PoseMath,
+    Frame, PoseMath,
     columns::{Columns, MAX_TILES, TILE},
     parallel,
     raster::TooLarge,
 };
 use roomway_scan::{
-    Block, Fusion, Volume,
+    Fusion, Volume,
     survey::{self, DepthCounts, Thumbnail},
 };
 
@@ -61,12 +61,8 @@ pub(crate) fn from_frames(
 
 /// The repaired columns of a volume.
 pub(super) fn columns(volume: &Volume, cell: f64) -> Result<Columns, Error> {
-    let mut plan: Vec<_> =
-        volume.blocks().iter().map(|&([x, _, z], _): &(_, &Block)| [x, z]).collect();
-    plan.arrange();
-    plan.dedup();
     let tiles_per_block = (8.0 * volume.fusion().voxel / (f64::from(TILE) * cell)).powi(2);
-    if plan.len() as f64 * tiles_per_block > MAX_TILES as f64 {
+    if volume.places() as f64 * tiles_per_block > MAX_TILES as f64 {
         return Err(Error::input(TooLarge::Cells { cell }));
     }
     roomway_formats::check_volume(volume, cell).map_err(Error::input)?;

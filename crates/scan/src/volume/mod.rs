@@ -105,6 +105,16 @@ impl Volume {
         blocks
     }
 
+    /// The key of every block, in no order.
+    pub fn keys(&self) -> impl Iterator<Item = BlockKey> {
+        self.blocks.iter().map(|(key, _)| key)
+    }
+
+    /// At how many places of the ground plan there are blocks.
+    pub fn places(&self) -> usize {
+        self.blocks.places().count()
+    }
+
     /// Fuses one frame, sampled with this volume's settings. Gives the blocks that may have changed,
     /// each with whether a surface is near it.
     pub fn integrate(&mut self, samples: &Samples) -> Vec<(BlockKey, bool)> {
