@@ -16,9 +16,9 @@ use crate::{
 };
 
 /// How far a path may stray above or below the surface of a model, in lattice units.
-const MODEL_TOLERANCE: f64 = (UNITS / 10) as f64;
+const MODEL_TOLERANCE: i32 = UNITS / 10;
 /// The same for a scan, whose noise a path need not follow.
-const SCAN_TOLERANCE: f64 = UNITS as f64 / 4.0;
+const SCAN_TOLERANCE: i32 = UNITS / 4;
 
 thread_local! {
     static POINTS: Shelf<Vec<DVec3>> = const { Shelf::new(None) };
@@ -62,6 +62,7 @@ pub fn prepare(navigator: &Navigator, algorithm: Algorithm) -> Result<(), QueryE
 }
 
 /// The ends are on one island, or joined by links.
+#[inline]
 pub fn start(
     navigator: &Navigator,
     algorithm: Algorithm,

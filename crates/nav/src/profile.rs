@@ -1,50 +1,73 @@
 //! Keeping just the points that a path needs in order to follow the surface.
 
+use std::hint::select_unpredictable;
+
 use glam::{DVec3, Vec3Swizzles};
 
-use crate::{LinkKind, LinkStep, recycled::List};
+use crate::{LinkKind, LinkStep, recycled::List, rounding::round};
+
+/// A distance along a leg, in any unit, and a height in lattice units.
+pub type Sample = [i32; 2];
+
+/// A rise over a run, which is not negative.
+#[derive(Clone, Copy)]
+struct Slope {
+    rise: i64,
+    run: i64,
+}
+
+impl Slope {
+    #[inline(always)]
+    fn is_below(self, other: Self) -> bool {
+        self.rise * other.run < other.rise * self.run
+    }
+
+    #[inline(always)]
+    fn or(self, other: Self, if_so: bool) -> Self {
+        Self {
+            rise: select_unpredictable(if_so, other.rise, self.rise),
+            run: select_unpredictable(if_so, other.run, self.run),
+        }
+    }
+}
 
 /// Thins out heights along a straight leg by the swinging-door method: one is kept only where leaving
 /// it out would take the path too far above or below the surface.
 ///
-/// A sample is a distance along the leg, in any unit, and a height in lattice units.
+/// On rough ground that is as good as random, so it is done without branches or divisions.
 #[derive(Clone, Copy)]
 struct Door {
-    tolerance: f64,
-    /// The last sample kept.
-    anchor: [f64; 2],
+    tolerance: i64,
     /// The last sample passed, which is kept if the next one does not fit.
-    pending: [f64; 2],
-    /// The least and greatest slope from the anchor that pass near every sample since.
-    slopes: [f64; 2],
+    pending: Sample,
+    /// From the last sample kept to that one.
+    chord: Slope,
+    /// The least and greatest slope from the last sample kept that pass near every one since.
+    slopes: [Slope; 2],
 }
 
 impl Door {
     #[inline(always)]
-    fn new(tolerance: f64, anchor: [f64; 2]) -> Self {
-        Self { tolerance, anchor, pending: anchor, slopes: [f64::NEG_INFINITY, f64::INFINITY] }
+    fn new(tolerance: i64, first: Sample) -> Self {
+        let [down, chord, up] = [-1, 0, 1].map(|rise| Slope { rise, run: 0 });
+        Self { tolerance, pending: first, chord, slopes: [down, up] }
     }
 
-    /// Passes a sample; gives the one before it if that must be kept.
+    /// Passes a sample; tells whether the one before it must be kept.
     #[inline(always)]
-    fn pass(&mut self, sample: [f64; 2]) -> Option<[f64; 2]> {
-        let tolerance = self.tolerance;
-        // The slopes to the sample, and to the lowest and highest points that are near it.
-        let slopes = |from: [f64; 2]| {
-            let (per_run, rise) = (1.0 / (sample[0] - from[0]), sample[1] - from[1]);
-            [rise, rise - tolerance, rise + tolerance].map(|rise| rise * per_run)
-        };
-        let ([low, high], [slope, least, most]) = (self.slopes, slopes(self.anchor));
-        let pending = std::mem::replace(&mut self.pending, sample);
-        if (slope < low) | (slope > high) {
-            let [_, least, most] = slopes(pending);
-            (self.anchor, self.slopes) = (pending, [least, most]);
-            return Some(pending);
-        }
-        // `max` and `min` would spend time on what is not a number.
-        self.slopes =
-            [if low > least { low } else { least }, if high < most { high } else { most }];
-        None
+    fn pass(&mut self, sample: Sample) -> bool {
+        let [run, rise] = [0, 1].map(|i| i64::from(sample[i] - self.pending[i]));
+        let ([low, high], chord) =
+            (self.slopes, Slope { rise: self.chord.rise + rise, run: self.chord.run + run });
+        let keeps = chord.is_below(low) | high.is_below(chord);
+        let near =
+            |to: Slope| [-1, 1].map(|side| Slope { rise: to.rise + side * self.tolerance, ..to });
+        let narrows = [low.is_below(near(chord)[0]), near(chord)[1].is_below(high)];
+        let chord = chord.or(Slope { rise, run }, keeps);
+        let [least, most] = near(chord);
+        self.slopes = [low.or(least, keeps | narrows[0]), high.or(most, keeps | narrows[1])];
+        (self.pending, self.chord) = (sample, chord);
+        keeps
     }
 }
 
@@ -59,9 +82,9 @@ pub struct Profile {
 
 impl Profile {
     /// `points` is memory to use again.
-    pub fn new(tolerance: f64, mut points: Vec<DVec3>) -> Self {
+    pub fn new(tolerance: i32, mut points: Vec<DVec3>) -> Self {
         points.clear();
-        let door = Door::new(tolerance, [0.0; 2]);
+        let door = Door::new(tolerance.into(), [0; 2]);
         Self { points, links: List::default(), door, leg: [DVec3::ZERO; 2] }
     }
 
@@ -82,31 +105,25 @@ impl Profile {
         self.leg[0]
     }
 
-    /// Passes over all of a leg at once, from the last corner, which is at distance `start`, to `end`.
-    /// `point` tells where a sample is.
+    /// Passes over all of a leg at once, from the last corner, which is at distance `start`. The last
+    /// sample is the next corner, and `point` tells where any other is.
     #[inline]
-    pub fn follow(
-        &mut self,
-        start: f64,
-        within: impl Iterator<Item = [f64; 2]>,
-        end: [f64; 2],
-        point: impl Fn([f64; 2]) -> DVec3,
-    ) {
-        let mut door = Door::new(self.door.tolerance, [start, self.last().y]);
-        let mut pass = |sample| {
-            if let Some(kept) = door.pass(sample) {
-                self.points.push(point(kept));
-            }
-        };
-        within.for_each(&mut pass);
-        pass(end);
+    pub fn follow(&mut self, start: i32, samples: &mut [Sample], point: impl Fn(Sample) -> DVec3) {
+        let (mut door, mut kept) =
+            (Door::new(self.door.tolerance, [start, round(self.last().y)]), 0);
+        for next in 0..samples.len() {
+            let sample = samples[next];
+            samples[kept] = door.pending;
+            kept += usize::from(door.pass(sample));
+        }
+        self.points.extend(samples[..kept].iter().map(|&sample| point(sample)));
     }
 
     /// Adds a point at which a new leg begins.
     #[inline]
     pub fn corner(&mut self, point: DVec3) {
         self.points.push(point);
-        self.door = Door::new(self.door.tolerance, [0.0, point.y]);
+        self.door = Door::new(self.door.tolerance, [0, round(point.y)]);
         self.leg = [point; 2];
     }
 
@@ -115,7 +132,7 @@ impl Profile {
     pub fn pass(&mut self, point: DVec3) {
         // Along a straight leg, this is in proportion to the true distance.
         let along = (point.xz() - self.leg[0].xz()).abs().element_sum();
-        if self.door.pass([along + 1.0, point.y]).is_some() {
+        if self.door.pass([round(along) + 1, round(point.y)]) {
             self.points.push(self.leg[1]);
         }
         self.leg[1] = point;
@@ -145,5 +162,34 @@ impl Profile {
         }
 
         (self.points, self.links)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use roomway_geometry::Random;
+
+    use super::*;
+
+    #[test]
+    fn thinned_leg_passes_near_every_sample_and_a_ramp_keeps_none() {
+        const TOLERANCE: i32 = 25;
+        let mut random = Random::new(1);
+        for roughness in [0, 10, 40, 400].repeat(20) {
+            let bumpy = |i: i32| [256 * i, 100 * i + random.below(roughness + 1) as i32];
+            let samples: Vec<Sample> = (0..80).map(bumpy).collect();
+            let point = |[along, height]: Sample| DVec3::new(along.into(), height.into(), 0.0);
+            let mut profile = Profile::new(TOLERANCE, Vec::new());
+            profile.begin_leg(point(samples[0]));
+            profile.follow(0, &mut samples[1..].to_vec(), point);
+            profile.corner(point(samples[79]));
+            let kept = profile.finish().0;
+            assert!(roughness > 10 || kept.len() == 2, "{kept:?}");
+            for sample in samples.into_iter().map(point) {
+                let leg = kept.windows(2).find(|leg| leg[1].x >= sample.x).unwrap();
+                let over = leg[0].lerp(leg[1], (sample.x - leg[0].x) / (leg[1].x - leg[0].x));
+                assert!((over.y - sample.y).abs() <= f64::from(TOLERANCE) + 1e-9, "{sample}");
+            }
+        }
     }
 }

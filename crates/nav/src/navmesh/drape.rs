@@ -1,15 +1,16 @@
 //! Heights for points of the navmesh, from the spans under them.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use roomway_geometry::columns::UNITS;
 
 use super::{
     Cover, Navmesh,
-    floor::{Floor, Sample, Tread},
+    floor::{Floor, Tread},
     ruler::Ruler,
 };
 use crate::{
     polygons::Trace,
-    profile::Profile,
+    profile::{Profile, Sample},
     regions::Regions,
     rounding::{floor, round},
     spare::{Shelf, Spare},
@@ -83,10 +84,8 @@ impl Draper<'_> {
             if steps.iter().any(|step| self.navmesh.covers[step.0 as usize].level != level) {
                 let ruler = Ruler::new(start, end);
                 self.sample(&ruler, steps, &mut samples);
-                let within = samples.iter().map(|sample| sample.map(f64::from));
-                profile.follow(ruler.ends[0], within, [ruler.ends[1], corner.y], |kept| {
-                    ruler.point(kept)
-                });
+                samples.push([ruler.ends[1], round(corner.y)]);
+                profile.follow(ruler.ends[0], &mut samples, |kept| ruler.point(kept));
             }
             profile.corner(corner);
         }
@@ -109,7 +108,7 @@ impl Draper<'_> {
             });
             match cover.level {
                 _ if end <= first => continue,
-                Some(level) => samples.extend([[first, level], [end - 1, level]]),
+                Some(level) => samples.extend([first, end - 1].map(|mark| [mark * UNITS, level])),
                 None => self.floor(cover).sample(ruler, first..end, samples),
             }
             first = end;

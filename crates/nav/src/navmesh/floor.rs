@@ -7,6 +7,7 @@ use roomway_geometry::columns::{Solid, TILE, TILE_CELLS, UNITS};
 
 use super::{Cover, ruler::Ruler};
 use crate::{
+    profile::Sample,
     regions::{Creases, Regions},
     rounding::{floor, round},
     surface::Surface,
@@ -19,9 +20,6 @@ const FINE: u32 = 16;
 /// Away from creases, every fifth mark is enough: the ground strays less than a tenth of a cell
 /// between them.
 const SMOOTH_MARKS: u64 = 0x1084_2108_4210_8421;
-
-/// A mark of a ruler, and the height there in lattice units.
-pub type Sample = [i32; 2];
 
 /// The solid under one cell of a polygon.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -114,7 +112,7 @@ impl<'a> Floor<'a> {
             let height = (self.height_at(at).or_else(|| self.height_at(Track::just_before(at))))
                 .or_else(|| self.height_astray(ruler.point_of(mark)));
             if let Some(height) = height {
-                samples.push([mark, height]);
+                samples.push([mark * UNITS, height]);
             }
         }
     }

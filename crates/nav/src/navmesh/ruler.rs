@@ -3,19 +3,22 @@
 use glam::{DVec2, DVec3};
 use roomway_geometry::columns::UNITS;
 
-use crate::rounding::{nearest, round};
+use crate::{
+    profile::Sample,
+    rounding::{nearest, round},
+};
 
 /// No mark is nearer than this to an end of the leg, in rows.
 const MARGIN: f64 = 1.0 / UNITS as f64;
 
-/// Points are in lattice units. Distances along the leg are in rows, from the first mark.
+/// Points are in lattice units. Distances along the leg are from the first mark, at [`UNITS`] to a row.
 pub struct Ruler {
     first: DVec2,
     /// From one mark to the next.
     pub step: DVec2,
     pub count: i32,
     /// The distances to the leg's start and end.
-    pub ends: [f64; 2],
+    pub ends: [i32; 2],
 }
 
 impl Ruler {
@@ -28,7 +31,8 @@ impl Ruler {
         let (from, rows) = (from * to_rows, across * to_rows);
         let (lead, step) = (nearest(from + MARGIN) + 0.5 - from, along / rows);
         let count = round(rows - lead + 0.5 - MARGIN).max(0);
-        Self { first: start + step * lead, step, count, ends: [-lead, rows - lead] }
+        let ends = [-lead, rows - lead].map(|rows| round(rows * f64::from(UNITS)));
+        Self { first: start + step * lead, step, count, ends }
     }
 
     #[inline]
@@ -38,9 +42,9 @@ impl Ruler {
 
     /// The point for a distance and a height.
     #[inline]
-    pub fn point(&self, [along, height]: [f64; 2]) -> DVec3 {
-        let at = self.first + self.step * along;
-        DVec3::new(at.x, height, at.y)
+    pub fn point(&self, [along, height]: Sample) -> DVec3 {
+        let at = self.first + self.step / f64::from(UNITS) * f64::from(along);
+        DVec3::new(at.x, height.into(), at.y)
     }
 
     /// The number of marks before the leg passes through a portal.
