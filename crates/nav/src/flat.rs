@@ -179,7 +179,7 @@ impl FlatMesh {
         } else {
             search.start(self.terrain(), algorithm == Algorithm::Exact, [from, to]);
             progress = search.run(self.terrain(), |_| 1.0, budget);
-            search.journey(self.terrain(), journey);
+            search.journey(self.terrain(), |_| 1.0, journey);
         }
         points.clear();
         for (_, trace) in journey.walks() {
@@ -200,7 +200,7 @@ impl FlatMesh {
     }
 
     fn terrain(&self) -> Terrain<'_> {
-        Terrain { mesh: &self.polygons, hops: &NO_HOPS, guides: Some(&self.guides) }
+        Terrain { likeness: None, mesh: &self.polygons, hops: &NO_HOPS, guides: Some(&self.guides) }
     }
 
     /// The planner that would answer a query, after building all that it needs.

@@ -23,6 +23,7 @@ mod passage;
 mod placement;
 mod planner;
 mod polygons;
+mod prefetch;
 mod probes;
 mod profile;
 mod query;

@@ -1,11 +1,14 @@
 //! The course of one query: snap the ends, run a planner, and make the answer.
 
+use glam::DVec3;
+
 use crate::{
     Algorithm, Guarantee, Navigator, Query, QueryError, Reason, ReasonKind, Route, areas, explain,
     grid::Costs,
     planner::{self, Planner},
     query::Family,
     recycled::List,
+    snap,
     surface::Spot,
 };
 
@@ -28,7 +31,9 @@ pub struct Search {
 
 impl Search {
     pub(crate) fn new(navigator: &Navigator, query: &Query) -> Result<Self, QueryError> {
-        Ok(Self { navigator: navigator.clone(), job: Job::new(navigator, query)? })
+        let mut job = Job::default();
+        job.begin(navigator, query)?;
+        Ok(Self { navigator: navigator.clone(), job })
     }
 
     /// Does at most so many expansions; gives the route once there is an answer.
@@ -45,7 +50,8 @@ impl std::fmt::Debug for Search {
 }
 
 pub(crate) fn answer(navigator: &Navigator, query: &Query) -> Result<Route, QueryError> {
-    let mut job = Job::new(navigator, query)?;
+    let mut job = Job::default();
+    job.begin(navigator, query)?;
     loop {
         if let Some(route) = job.advance(navigator, u64::MAX) {
             return Ok(route);
@@ -84,6 +90,7 @@ pub(crate) fn choose_planner(
     }
 }
 
+#[derive(Default)]
 struct Job {
     /// Nothing if there is nothing to plan.
     planner: Option<Planner>,
@@ -96,20 +103,31 @@ struct Job {
 }
 
 impl Job {
-    fn new(navigator: &Navigator, query: &Query) -> Result<Self, QueryError> {
+    /// Works in place: a job is so large that moving it shows in the time of a short query.
+    fn begin(&mut self, navigator: &Navigator, query: &Query) -> Result<(), QueryError> {
         let (algorithm, prices) = choose_planner(navigator, query)?;
-        let (ends, blocked) = place_ends(navigator, query);
-        let costs =
-            Costs::new(query.wall_cost, navigator.body.radius, navigator.columns.cell, prices);
-        let planner =
-            ends.map(|ends| planner::start(navigator, algorithm, costs, ends)).transpose()?;
-        Ok(Self {
-            planner,
-            algorithm,
-            allowance: query.budget.unwrap_or(u64::MAX),
-            blocked,
-            partial: query.partial,
-        })
+        (self.algorithm, self.partial) = (algorithm, query.partial);
+        self.allowance = query.budget.unwrap_or(u64::MAX);
+        let points = [navigator.inward(query.from), navigator.inward(query.to)];
+        for point in points {
+            snap::foresee(&navigator.passage.surface, &navigator.passage.regions, point);
+        }
+        let ends = if let Some(start) = navigator.underfoot(points[0], query.snap)
+            && let Some(goal) = navigator.underfoot(points[1], query.snap)
+            && start.island == goal.island
+        {
+            Some([start.spot, goal.spot])
+        } else {
+            let ends;
+            (ends, self.blocked) = place_ends(navigator, query, points);
+            ends
+        };
+        if let Some(ends) = ends {
+            let costs =
+                Costs::new(query.wall_cost, navigator.body.radius, navigator.columns.cell, prices);
+            self.planner = Some(planner::start(navigator, algorithm, costs, ends)?);
+        }
+        Ok(())
     }
 
     fn advance(&mut self, navigator: &Navigator, expansions: u64) -> Option<Route> {
@@ -140,14 +158,12 @@ impl Job {
     }
 }
 
-/// The spots to plan between, and the reason if the plan will not reach the goal.
-fn place_ends(navigator: &Navigator, query: &Query) -> (Option<[Spot; 2]>, Option<Reason>) {
-    let points = [query.from, query.to].map(|point| navigator.inward(point));
-    if let [Some(start), Some(goal)] = points.map(|point| navigator.underfoot(point, query.snap))
-        && start.island == goal.island
-    {
-        return (Some([start.spot, goal.spot]), None);
-    }
+/// The spots to plan between where it is not plain, and the reason if the plan will not reach the goal.
+fn place_ends(
+    navigator: &Navigator,
+    query: &Query,
+    points: [DVec3; 2],
+) -> (Option<[Spot; 2]>, Option<Reason>) {
     let [from, to] = points.map(|point| navigator.landings(point, query.snap));
     if let Some(pair) = navigator.joined(&from, &to) {
         return (Some(pair.map(|landing| landing.spot)), None);

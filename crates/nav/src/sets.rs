@@ -8,7 +8,7 @@ impl DisjointSets {
         Self((0..count as u32).collect())
     }
 
-    fn find(&mut self, mut member: u32) -> u32 {
+    pub fn find(&mut self, mut member: u32) -> u32 {
         while self.0[member as usize] != member {
             let grandparent = self.0[self.0[member as usize] as usize];
             self.0[member as usize] = grandparent;

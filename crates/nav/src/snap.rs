@@ -5,6 +5,7 @@ use roomway_geometry::columns::{MAX_CELL, TILE, UNITS};
 
 use crate::{
     grid::Line,
+    prefetch::prefetch,
     recycled::List,
     regions::{Island, NO_REGION, Regions},
     surface::{DIRECTIONS, SpanId, Spot, Surface, cell_of},
@@ -23,6 +24,19 @@ pub struct Landing {
     pub spot: Spot,
     pub island: Island,
     distance: f64,
+}
+
+/// Asks for the memory that snapping a point will read. Each read waits for the one before, so it pays
+/// to begin on both ends of a query before finishing either.
+#[inline]
+pub fn foresee(surface: &Surface, regions: &Regions, point: DVec3) {
+    if let Some(span) = surface.column(cell_of(point.xz())).next() {
+        let (tile, found) = (&surface.tiles[span.tile()], &regions.tiles[span.tile()]);
+        prefetch(tile.columns.solids.all(), span.index());
+        prefetch(&tile.spans, span.index());
+        prefetch(&found.labels, span.index());
+        prefetch(&found.regions, 0);
+    }
 }
 
 /// The place under a point, if the body fits there and it is within a step.

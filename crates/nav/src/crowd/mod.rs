@@ -17,7 +17,6 @@ mod neighbours;
 mod orca;
 mod people;
 mod planning;
-mod prefetch;
 mod refresh;
 mod report;
 mod roster;
@@ -34,6 +33,7 @@ pub use report::{AgentEvent, AgentEventKind, AgentState, AgentStatus, CrowdError
 
 use crate::{
     error::check,
+    prefetch::prefetch,
     spare::{Shelf, Spare},
 };
 use agent::Mover;
@@ -43,7 +43,6 @@ use medium::{Kind, Medium, Space};
 use member::{Aim, Member};
 use neighbours::{Grid, Presence};
 use people::Bystander;
-use prefetch::prefetch;
 use roster::Roster;
 use step::{Scratch, Surroundings};
 

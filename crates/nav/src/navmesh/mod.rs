@@ -21,7 +21,7 @@ pub use floor::Tread;
 pub use planner::{OnPolygons, prepare, start};
 
 use crate::{
-    polygons::Polygons,
+    polygons::{Likeness, Polygons},
     regions::{Island, Regions},
     surface::{Layout, Spot},
 };
@@ -64,6 +64,13 @@ pub struct Navmesh {
     layout: Arc<Layout>,
     /// How many of the polygons have been replaced.
     removed: usize,
+}
+
+impl Likeness for Navmesh {
+    fn are_alike(&self, polygons: [u32; 2]) -> bool {
+        let [a, b] = polygons.map(|polygon| self.covers[polygon as usize]);
+        a.level.is_some() && (a.level, a.area) == (b.level, b.area)
+    }
 }
 
 impl Navmesh {

@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use super::Navmesh;
 use crate::{
     Algorithm, Navigator,
     grid::Costs,
@@ -48,8 +49,10 @@ pub fn prepare(navigator: &Navigator, algorithm: Algorithm) {
 impl Navigator {
     #[inline]
     pub(crate) fn terrain(&self) -> Terrain<'_> {
+        let navmesh = self.navmesh();
         Terrain {
-            mesh: &self.navmesh().polygons,
+            mesh: &navmesh.polygons,
+            likeness: Some(navmesh),
             hops: self.links.as_ref().map_or(&NO_HOPS, |links| &links.hops),
             guides: (!self.live).then_some(&self.passage.guides),
         }
@@ -80,24 +83,28 @@ pub fn start(
     OnPolygons { costs, ends, target, memory }
 }
 
+/// What each polygon costs to cross, as a multiple of the length.
+#[inline]
+fn prices(costs: &Costs, navmesh: &Navmesh) -> impl Fn(u32) -> f64 {
+    move |polygon| match costs.by_area.as_slice() {
+        [] => 1.0,
+        // A link is priced as plain ground.
+        prices => {
+            prices[navmesh.covers.get(polygon as usize).map_or(0, |cover| cover.area.into())].into()
+        }
+    }
+}
+
 impl OnPolygons {
     pub fn run(&mut self, navigator: &Navigator, budget: &mut u64) -> Progress {
-        let navmesh = navigator.navmesh();
-
-        let price = |polygon: u32| match self.costs.by_area.as_slice() {
-            [] => 1.0,
-            // A link is priced as plain ground.
-            prices => prices
-                [navmesh.covers.get(polygon as usize).map_or(0, |cover| cover.area.into())]
-            .into(),
-        };
+        let price = prices(&self.costs, navigator.navmesh());
         self.memory.search.run(navigator.terrain(), price, budget)
     }
 
     pub fn drape(&mut self, navigator: &Navigator, profile: &mut Profile) {
         let (draper, [from, goal]) = (navigator.draper(), self.ends);
         let Memory { search, journey, .. } = &mut *self.memory;
-        search.journey(navigator.terrain(), journey);
+        search.journey(navigator.terrain(), prices(&self.costs, draper.navmesh), journey);
         let mut end = None;
         for (hop, trace) in journey.walks() {
             match hop.zip(navigator.links.as_ref()).map(|(hop, links)| &links.all[hop as usize]) {

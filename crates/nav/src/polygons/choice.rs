@@ -1,7 +1,7 @@
 //! The choice among the searches, and what is measured beforehand for them.
 
 use super::{
-    CorridorSearch, Field, Hops, IntervalSearch, Journey, Landmarks, Place, Polygons,
+    CorridorSearch, Field, Hops, IntervalSearch, Journey, Landmarks, Likeness, Place, Polygons,
     guided::GuidedSearch, network::Network,
 };
 use crate::{Query, QueryError, ReasonKind, Route, lazy::Lazy, search::Progress};
@@ -24,6 +24,8 @@ pub struct Terrain<'a> {
     pub mesh: &'a Polygons,
     pub hops: &'a Hops,
     pub guides: Option<&'a Guides>,
+    /// Without it, no polygons are merged.
+    pub likeness: Option<&'a dyn Likeness>,
 }
 
 impl<'a> Terrain<'a> {
@@ -34,7 +36,7 @@ impl<'a> Terrain<'a> {
 
     #[inline]
     pub fn network(self) -> Option<&'a Network> {
-        Some(self.guides()?.network.get(|| Network::new(self.mesh)))
+        Some(self.guides()?.network.get(|| Network::new(self.mesh, self.likeness)))
     }
 
     #[inline]
@@ -117,11 +119,16 @@ impl PolygonSearch {
     }
 
     /// The way to the goal or, if it was not found, as far toward it as the search got.
-    pub fn journey(&mut self, terrain: Terrain<'_>, journey: &mut Journey) {
+    pub fn journey(
+        &mut self,
+        terrain: Terrain<'_>,
+        price: impl Fn(u32) -> f64,
+        journey: &mut Journey,
+    ) {
         if self.exact {
             self.intervals.journey(self.field(terrain), journey);
-        } else if terrain.guides().is_some() {
-            self.guided.trace(terrain.mesh, journey.only_walk());
+        } else if let Some(network) = terrain.network() {
+            self.guided.trace(terrain.mesh, network, price, journey.only_walk());
         } else {
             self.corridor.journey(self.field(terrain), journey);
         }

@@ -9,15 +9,17 @@ use std::{
 use glam::{DVec2, Vec2};
 
 use super::{
-    FLAT, NONE, Polygons, Trace, funnel,
+    NONE, Polygons, Trace,
     landmarks::Target,
     nearest_on_segment,
     network::{Network, Portal},
+    reroute,
 };
 use crate::search::Progress;
 
-/// A point is on a portal if it is within this share of the portal's length.
-const ROUNDING: f64 = 1e-9;
+/// What is left of the way counts so many times over, which keeps the search narrow. Its corridors are
+/// the rougher for it, and [`reroute`] more than makes up for that.
+const HASTE: f32 = 1.1;
 
 /// An estimate's bits, and below them a polygon's number. The number may break ties here, since a mesh
 /// that never changed has the same numbers every time.
@@ -58,8 +60,11 @@ impl End {
 /// One search at a time, in memory that is kept from one to the next.
 #[derive(Default)]
 pub struct GuidedSearch {
-    /// The least entry, which most often comes from the last expansion and so skips the heap.
-    next: Entry,
+    /// The polygon of the least entry, which most often comes from the last expansion and so skips
+    /// the heap.
+    next: u32,
+    /// Whether the straight line is still being tried. It has got as far as `nearest`.
+    is_straight: bool,
     open: BinaryHeap<Reverse<Entry>>,
     nodes: Vec<Node>,
     search: u64,
@@ -77,9 +82,10 @@ pub struct GuidedSearch {
 impl GuidedSearch {
     /// Each end is a polygon and a point in it.
     pub fn start(&mut self, mesh: &Polygons, network: &Network, [from, to]: [(u32, DVec2); 2]) {
-        let [start, goal] = &mut self.ends;
-        start.place(mesh, from.0, from.1);
-        goal.place(mesh, to.0, to.1);
+        let (mesh, [start, goal]) = (network.mesh(mesh), &mut self.ends);
+        (self.first, self.search) = (network.whole(from.0), self.search + 1);
+        start.place(mesh, self.first, from.1);
+        goal.place(mesh, network.whole(to.0), to.1);
         // Within one dead end, the ways out meet early.
         while let Some(&shared) =
             start.way_out.last().filter(|&out| Some(out) == goal.way_out.last())
@@ -89,10 +95,11 @@ impl GuidedSearch {
             start.way_out.pop();
             goal.way_out.pop();
         }
-        (self.first, self.search) = (from.0, self.search + 1);
         self.owed = (start.way_out.len() + goal.way_out.len()) as u64;
         self.goal = network.inward(goal.mouth);
-        self.target = network.landmarks.target(mesh, goal.mouth, &[goal.polygon]);
+        if start.polygon != goal.polygon {
+            self.target = network.landmarks.target_in(mesh, goal.mouth, goal.polygon);
+        }
         self.nearest = (f32::INFINITY, start.polygon);
         if self.nodes.len() < mesh.count() {
             self.nodes.resize(mesh.count(), Node::default());
@@ -102,7 +109,7 @@ impl GuidedSearch {
         self.nodes[start.polygon as usize] =
             Node { at, cost: 0.0, estimate, search: self.search, before: NONE, edge: NONE };
         self.open.clear();
-        self.next = start.polygon.into();
+        (self.next, self.is_straight) = (start.polygon, true);
     }
 
     /// Expands polygons until the search ends or the budget does. `price` is what a polygon costs
@@ -118,36 +125,91 @@ impl GuidedSearch {
         if self.owed > 0 {
             return Progress::Paused;
         }
-        while self.next != NO_ENTRY {
-            let (polygon, mut least) = (self.next as u32, NO_ENTRY);
+        let price = |polygon| price(network.part(polygon));
+        while self.is_straight && self.nearest.1 != self.ends[1].polygon {
+            let Some(left) = budget.checked_sub(1) else { return Progress::Paused };
+            (*budget, self.is_straight) = (left, self.go_straight(network, price).is_some());
+        }
+        if self.is_straight {
+            return Progress::Found;
+        }
+        let mut polygon = self.next;
+        let progress = loop {
             if polygon == self.ends[1].polygon {
                 self.nearest = (0.0, polygon);
-                return Progress::Found;
+                break Progress::Found;
             }
-            if self.nodes[polygon as usize].estimate >= 0.0 {
-                let Some(left) = budget.checked_sub(1) else { return Progress::Paused };
+            let mut least = (NO_ENTRY, NONE);
+            let Some(node) = self.nodes.get(polygon as usize) else { break Progress::Exhausted };
+            if node.estimate >= 0.0 {
+                let Some(left) = budget.checked_sub(1) else { break Progress::Paused };
                 *budget = left;
                 least = self.expand(network, polygon, &price);
             }
-            self.next = self.exchange(least);
-        }
-        Progress::Exhausted
+            polygon = match self.open.peek_mut() {
+                Some(top) if least.1 == NONE => PeekMut::pop(top).0 as u32,
+                Some(mut top) if top.0 < least.0 => std::mem::replace(&mut top.0, least.0) as u32,
+                _ => least.1,
+            };
+        };
+        self.next = polygon;
+        progress
     }
 
-    /// Puts the new entries on the heap, but for the least, which it gives.
+    /// Follows the line from the start to the goal into one more polygon, unless it meets a wall or
+    /// dearer ground.
     #[inline(always)]
-    fn expand(&mut self, network: &Network, polygon: u32, price: &impl Fn(u32) -> f64) -> Entry {
+    fn go_straight(&mut self, network: &Network, price: impl Fn(u32) -> f64) -> Option<()> {
+        let (before, from) = (self.nearest.1, self.nodes[self.next as usize].at);
+        let heading = self.goal - from;
+        let portal = network.portals.get(before).iter().find(|portal| {
+            let [reach, width] = [from - portal.start, portal.along].map(|to| heading.perp_dot(to));
+            (width > 0.0) & (reach >= 0.0) & (reach <= width)
+        })?;
+        let node = &mut self.nodes[portal.across as usize];
+        // The line may pass over or under the goal, on another storey.
+        let overshoots = portal.along.perp_dot(self.goal - portal.start) > 0.0;
+        if overshoots || node.search == self.search || price(before).max(price(portal.across)) > 1.0
+        {
+            return None;
+        }
+        // Any way that a search finds improves on this one.
+        *node = Node {
+            estimate: f32::INFINITY,
+            search: self.search,
+            before,
+            edge: portal.twin,
+            ..*node
+        };
+        self.nearest.1 = portal.across;
+        Some(())
+    }
+
+    /// Puts the new entries on the heap, but for the least, which it gives. Its polygon is kept apart,
+    /// so that the processor can begin on it before the estimate is known.
+    #[inline(always)]
+    fn expand(
+        &mut self,
+        network: &Network,
+        polygon: u32,
+        price: &impl Fn(u32) -> f64,
+    ) -> (Entry, u32) {
         let (nodes, goal, last, search) =
             (&mut self.nodes[..], self.goal, self.ends[1].polygon, self.search);
         let node = nodes[polygon as usize];
         nodes[polygon as usize].estimate = -1.0;
         let left = node.estimate - node.cost;
         self.nearest = select_unpredictable(left < self.nearest.0, (left, polygon), self.nearest);
-        let (here, mut least) = (price(polygon) as f32, NO_ENTRY);
+        let (here, mut least) = (price(polygon) as f32, (NO_ENTRY, NONE));
         for portal in network.portals.get(polygon) {
             let known = &mut nodes[portal.across as usize];
-            let best = select_unpredictable(known.search == search, known.estimate, f32::INFINITY);
-            if best < 0.0 {
+            // Estimates are compared by their bits, since choosing between reals takes a branch.
+            let best = select_unpredictable(
+                known.search == search,
+                known.estimate.to_bits() as i32,
+                i32::MAX,
+            );
+            if best < 0 {
                 continue;
             }
             let share = crossing(portal, node.at, goal);
@@ -155,34 +217,37 @@ impl GuidedSearch {
             let (cost, straight) = (node.cost + node.at.distance(at) * here, at.distance(goal));
             let left = match portal.across == last {
                 true => straight * price(last) as f32,
-                false => self.target.between(&network.landmarks, portal.vertices, share, straight),
+                false => {
+                    HASTE
+                        * self.target.between(&network.landmarks, portal.vertices, share, straight)
+                }
             };
             let estimate = cost + left;
-            if estimate < best {
+            if (estimate.to_bits() as i32) < best {
                 *known = Node { at, cost, estimate, search, before: polygon, edge: portal.twin };
                 let entry = Entry::from(estimate.to_bits()) << 32 | Entry::from(portal.across);
-                if least != NO_ENTRY {
-                    self.open.push(Reverse(entry.max(least)));
+                if least.1 == NONE {
+                    least = (entry, portal.across);
+                } else if entry < least.0 {
+                    self.open.push(Reverse(least.0));
+                    least = (entry, portal.across);
+                } else {
+                    self.open.push(Reverse(entry));
                 }
-                least = least.min(entry);
             }
         }
         least
     }
 
-    /// Adds an entry, if there is one, and takes the least of all.
-    #[inline(always)]
-    fn exchange(&mut self, entry: Entry) -> Entry {
-        match self.open.peek_mut() {
-            Some(top) if entry == NO_ENTRY => PeekMut::pop(top).0,
-            Some(mut top) if top.0 < entry => std::mem::replace(&mut top.0, entry),
-            _ => entry,
-        }
-    }
-
     /// The way to the goal or, if it was not found, to the polygon nearest to it.
-    pub fn trace(&mut self, mesh: &Polygons, trace: &mut Trace) {
-        let ([start, goal], corridor) = (&self.ends, &mut self.corridor);
+    pub fn trace(
+        &mut self,
+        mesh: &Polygons,
+        network: &Network,
+        price: impl Fn(u32) -> f64,
+        trace: &mut Trace,
+    ) {
+        let (mesh, [start, goal], corridor) = (network.mesh(mesh), &self.ends, &mut self.corridor);
         corridor.clear();
         corridor.push((self.first, NONE));
         let beyond = |&out: &u32| (mesh.edges[out as usize].across, mesh.edges[out as usize].twin);
@@ -203,22 +268,10 @@ impl GuidedSearch {
             let (_, edge) = corridor[corridor.len() - 1];
             if edge == NONE { start.at } else { nearest_on_segment(mesh.portal(edge), goal.at) }
         };
-        // An end on a portal may be a rounding error beyond it, which would throw the funnel.
-        while corridor.len() > 1 && is_on(mesh.portal(corridor[corridor.len() - 1].1), end) {
-            corridor.pop();
-        }
-        let first =
-            corridor[1..].iter().take_while(|step| is_on(mesh.portal(step.1), start.at)).count();
-        corridor[first].1 = NONE;
-        funnel::pull_taut(mesh, &corridor[first..], [start.at, end], trace);
+        let price = |polygon| price(network.part(polygon));
+        reroute::pull_taut(mesh, corridor, [start.at, end], price, trace);
+        network.restore(trace);
     }
-}
-
-#[inline]
-fn is_on([start, end]: [DVec2; 2], point: DVec2) -> bool {
-    let (from_start, from_end) = (point - start, point - end);
-    let margin = FLAT + ROUNDING * start.distance_squared(end);
-    (from_start.perp_dot(from_end).abs() <= margin) & (from_start.dot(from_end) <= margin)
 }
 
 /// [`super::best_crossing`] in single precision.

@@ -20,6 +20,13 @@ const ROUNDING: f32 = 4.0 * f32::EPSILON;
 #[derive(Clone, Copy, Debug, Default)]
 struct Distances([Vec4; COUNT / 4]);
 
+impl Distances {
+    #[inline(always)]
+    fn with(self, other: Self, combine: impl Fn(Vec4, Vec4) -> Vec4) -> Self {
+        Self(std::array::from_fn(|part| combine(self.0[part], other.0[part])))
+    }
+}
+
 /// Bounds on the goal's distance from each landmark.
 #[derive(Clone, Copy, Default)]
 pub struct Target {
@@ -73,13 +80,13 @@ impl Landmarks {
     /// corridor search, which promises no optimum, and looks for no way in dead ends.
     pub(super) fn rough(mesh: &Polygons, mut vertices: Vertices) -> Self {
         let mut posts = vec![NONE; mesh.edges.len()];
-        let on_loops = || mesh.all_edges().filter(|&(polygon, _)| mesh.is_on_loop(polygon));
-        for (polygon, edge) in on_loops().filter(|&(_, edge)| mesh.edges[edge as usize].leads_on())
-        {
-            for end in [edge, mesh.next(polygon, edge)] {
-                posts[end as usize] = vertices.of_edge[end as usize];
+        mesh.all_edges().for_each(|(polygon, edge)| {
+            if mesh.is_on_loop(polygon) && mesh.edges[edge as usize].leads_on() {
+                for end in [edge, mesh.next(polygon, edge)] {
+                    posts[end as usize] = vertices.of_edge[end as usize];
+                }
             }
-        }
+        });
         // A way through the loops bends only at the ends of their portals.
         vertices.of_edge = posts;
         let islands = vertices.islands(mesh, LEAST_VERTICES);
@@ -123,24 +130,27 @@ impl Landmarks {
 
     /// Where obstacles touch, a goal is on both sides of them, and the bounds hold for either.
     pub fn target(&self, mesh: &Polygons, goal: DVec2, polygons: &[u32]) -> Target {
-        let [lowest, highest] = [Vec4::MIN, Vec4::MAX].map(|end| Distances([end; COUNT / 4]));
-        let mut target = Target { least: highest, most: lowest };
-        for &polygon in polygons {
-            let (mut least, mut most) = (lowest.0, highest.0);
-            for edge in mesh.range(polygon).filter(|&edge| self.vertices[edge as usize] != NONE) {
-                let start: DVec2 = mesh.edges[edge as usize].start;
-                let apart = start.distance(goal) as f32 + self.rounding;
-                for (part, known) in self.at(edge).0.iter().enumerate() {
-                    least[part] = least[part].max(known - apart);
-                    most[part] = most[part].min(known + apart);
-                }
-            }
-            for part in 0..COUNT / 4 {
-                target.least.0[part] = target.least.0[part].min(least[part]);
-                target.most.0[part] = target.most.0[part].max(most[part]);
+        let targets = polygons.iter().map(|&polygon| self.target_in(mesh, goal, polygon));
+        let either = |a: Target, b: Target| Target {
+            least: a.least.with(b.least, Vec4::min),
+            most: a.most.with(b.most, Vec4::max),
+        };
+        targets.reduce(either).unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn target_in(&self, mesh: &Polygons, goal: DVec2, polygon: u32) -> Target {
+        let [mut least, mut most] = [Vec4::MIN, Vec4::MAX].map(|end| Distances([end; COUNT / 4]));
+        let range = mesh.range(polygon);
+        let vertices = &self.vertices[range.start as usize..range.end as usize];
+        for (edge, &vertex) in mesh.edges_of(polygon).iter().zip(vertices) {
+            if let Some(&known) = self.distances.get(vertex as usize) {
+                let apart = edge.start.distance(goal) as f32 + self.rounding;
+                least = least.with(known, |least, known| least.max(known - apart));
+                most = most.with(known, |most, known| most.min(known + apart));
             }
         }
-        target
+        Target { least, most }
     }
 }
 
@@ -154,22 +164,24 @@ fn survey(
 ) -> Vec<Distances> {
     let count = vertices.homes.len();
     let mut distances = vec![Distances::default(); count];
-    let (mut found, mut nearest) = (vec![f32::MAX; count], vec![f32::MAX; count]);
+    let (mut found, mut nearest) = (vec![f32::MAX; count], vec![u32::MAX; count]);
     let diagonal =
         |vertex: u32| mesh.edges[vertices.homes[vertex as usize].1 as usize].start.element_sum();
     for island in islands {
         // The first is at one end of the island, and each other the farthest from those before.
-        let mut source =
-            island.iter().copied().min_by(|&a, &b| diagonal(a).total_cmp(&diagonal(b)));
+        let first = island.iter().min_by(|&&a, &&b| diagonal(a).total_cmp(&diagonal(b)));
+        let mut source = *first.expect("an island has vertices");
         for landmark in 0..COUNT {
-            measure(source.expect("an island has vertices"), island, &mut found);
+            measure(source, island, &mut found);
+            // The bits of a distance, which are in its order, and below them a vertex.
+            let mut farthest = 0;
             for vertex in island.iter().map(|&vertex| vertex as usize) {
                 let distance = std::mem::replace(&mut found[vertex], f32::MAX);
                 distances[vertex].0[landmark / 4][landmark % 4] = distance;
-                nearest[vertex] = nearest[vertex].min(distance);
+                nearest[vertex] = nearest[vertex].min(distance.to_bits());
+                farthest = farthest.max(u64::from(nearest[vertex]) << 32 | vertex as u64);
             }
-            source =
-                island.iter().copied().max_by_key(|&vertex| nearest[vertex as usize].to_bits());
+            source = farthest as u32;
         }
     }
     distances

@@ -10,10 +10,12 @@ mod guided;
 mod hops;
 mod intervals;
 mod landmarks;
+mod merge;
 mod network;
 mod open;
 mod patch;
 mod ray;
+mod reroute;
 mod sight;
 mod vertices;
 
@@ -25,6 +27,7 @@ pub use choice::{Guides, PolygonSearch, Terrain};
 use corridor::CorridorSearch;
 pub use hops::{Anchor, Hops, NO_HOPS};
 pub use intervals::IntervalSearch;
+pub use merge::Likeness;
 
 use landmarks::Landmarks;
 

@@ -1,11 +1,12 @@
 //! The loops of a mesh that no longer changes, laid out for the corridor search.
 //!
-//! Dead ends are left out, since there is only one way through them. So are walls, and what is left
-//! is in single precision, with all that a step needs to know of a portal side by side.
+//! Polygons are merged where they can be. Dead ends are left out, since there is only one way through
+//! them. So are walls, and what is left is in single precision, with all that a step needs to know of
+//! a portal side by side.
 
 use glam::{DVec2, Vec2};
 
-use super::{Landmarks, NONE, Polygons, vertices::Vertices};
+use super::{Landmarks, Likeness, NONE, Polygons, Trace, merge::Merged, vertices::Vertices};
 use crate::lists::Lists;
 
 /// A way out of a polygon.
@@ -23,13 +24,17 @@ pub struct Portal {
 #[derive(Debug)]
 pub struct Network {
     origin: DVec2,
+    /// What the rest was made from, unless that was the original mesh.
+    merged: Option<Merged>,
     /// For each polygon.
     pub portals: Lists<Portal>,
     pub landmarks: Landmarks,
 }
 
 impl Network {
-    pub fn new(mesh: &Polygons) -> Self {
+    pub fn new(original: &Polygons, likeness: Option<&dyn Likeness>) -> Self {
+        let merged = likeness.and_then(|likeness| Merged::new(original, likeness));
+        let mesh = merged.as_ref().map_or(original, |merged| &merged.mesh);
         let vertices = Vertices::new(mesh);
         let origin = mesh.edges.first().map_or(DVec2::ZERO, |edge| edge.start);
         let mut portals = Lists::default();
@@ -44,7 +49,35 @@ impl Network {
                 vertices: [number, edge.twin].map(|edge| vertices.of_edge[edge as usize]),
             }));
         }
-        Self { origin, portals, landmarks: Landmarks::rough(mesh, vertices) }
+        Self { origin, portals, landmarks: Landmarks::rough(mesh, vertices), merged }
+    }
+
+    /// The mesh whose numbers the network uses.
+    #[inline]
+    pub fn mesh<'a>(&'a self, original: &'a Polygons) -> &'a Polygons {
+        self.merged.as_ref().map_or(original, |merged| &merged.mesh)
+    }
+
+    /// The polygon that an original one is part of.
+    #[inline]
+    pub fn whole(&self, original: u32) -> u32 {
+        self.merged.as_ref().map_or(original, |merged| merged.wholes[original as usize])
+    }
+
+    /// An original polygon that can stand for one of the network's.
+    #[inline]
+    pub fn part(&self, polygon: u32) -> u32 {
+        self.merged.as_ref().map_or(polygon, |merged| merged.parts[polygon as usize])
+    }
+
+    /// Renumbers a trace for the original mesh. Each step's edge is then in line with the one crossed.
+    #[inline]
+    pub fn restore(&self, trace: &mut Trace) {
+        let Some(Merged { parts, edge_parts, .. }) = &self.merged else { return };
+        for (polygon, edge) in &mut trace.steps {
+            *polygon = parts[*polygon as usize];
+            *edge = edge_parts.get(*edge as usize).map_or(NONE, |&part| part);
+        }
     }
 
     #[inline]

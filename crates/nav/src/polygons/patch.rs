@@ -16,10 +16,20 @@ impl Default for Polygons {
 impl Polygons {
     /// From anticlockwise edges whose twins and neighbours agree with each other.
     pub fn new(edges: Vec<Edge>, firsts: Vec<u32>) -> Self {
-        let exits = vec![NONE; firsts.len() - 1];
-        let mut polygons = Self { edges, firsts, corners: Vec::new(), exits };
+        let mut polygons = Self::unsettled(edges, firsts);
         polygons.settle(0);
         polygons
+    }
+
+    /// The same for searches that do not bend at corners.
+    pub(super) fn without_corners(edges: Vec<Edge>, firsts: Vec<u32>) -> Self {
+        let mut polygons = Self::unsettled(edges, firsts);
+        (0..polygons.count() as u32).for_each(|polygon| polygons.peel(polygon));
+        polygons
+    }
+
+    fn unsettled(edges: Vec<Edge>, firsts: Vec<u32>) -> Self {
+        Self { edges, exits: vec![NONE; firsts.len() - 1], firsts, corners: Vec::new() }
     }
 
     /// Adds a polygon. It is ready once its edges are joined and the mesh is settled.

@@ -1,7 +1,5 @@
 //! The vertices that polygons share, the islands that they lie on, and the ways between them.
 
-use roomway_geometry::Arrange;
-
 use super::{NONE, Polygons};
 use crate::{lists::Lists, sets::DisjointSets};
 
@@ -18,12 +16,12 @@ pub struct Vertices {
 impl Vertices {
     pub fn new(mesh: &Polygons) -> Self {
         let mut same = DisjointSets::new(mesh.edges.len());
-        for (polygon, edge) in mesh.all_edges() {
+        mesh.all_edges().for_each(|(polygon, edge)| {
             let twin = mesh.edges[edge as usize].twin;
             if twin != NONE {
                 same.join(mesh.next(polygon, edge), twin);
             }
-        }
+        });
         let (of_edge, count) = same.labels();
         let mut homes = vec![(NONE, NONE); count];
         mesh.all_edges().for_each(|home| homes[of_edge[home.1 as usize] as usize] = home);
@@ -53,12 +51,17 @@ impl Vertices {
         let mut sizes = vec![0; count];
         labels.iter().for_each(|&island| sizes[island as usize] += 1);
         let least = least.max(sizes.iter().max().map_or(0, |largest| largest / MINOR));
-        let members = labels.into_iter().zip(0..);
-        let mut members: Vec<(u32, u32)> =
-            members.filter(|&(island, _)| sizes[island as usize] >= least).collect();
-        members.arrange();
-        let islands = members.chunk_by(|a, b| a.0 == b.0);
-        islands.map(|island| island.iter().map(|member| member.1).collect()).collect()
+        let (mut islands, mut places) = (Vec::new(), vec![NONE; count]);
+        for island in (0..count).filter(|&island| sizes[island] >= least) {
+            places[island] = islands.len() as u32;
+            islands.push(Vec::with_capacity(sizes[island]));
+        }
+        for (island, vertex) in labels.into_iter().zip(0..) {
+            if let Some(members) = islands.get_mut(places[island as usize] as usize) {
+                members.push(vertex);
+            }
+        }
+        islands
     }
 }
 
@@ -67,8 +70,8 @@ pub struct VertexGraph {
     arcs: Lists<(u32, f32)>,
     /// The mean length of an arc.
     stride: f32,
-    /// Vertices with their distances, within the present stride and beyond it.
-    waiting: [Vec<(u32, f32)>; 2],
+    /// Those within the present stride, and those beyond it.
+    waiting: [Waiting; 2],
 }
 
 impl VertexGraph {
@@ -105,26 +108,63 @@ impl VertexGraph {
     pub fn measure(&mut self, source: u32, distances: &mut [f32]) {
         let [near, far] = &mut self.waiting;
         distances[source as usize] = 0.0;
-        far.push((source, 0.0));
-        while let Some(least) = far.iter().map(|entry| entry.1).reduce(f32::min) {
-            let limit = least + self.stride;
-            near.clear();
-            near.extend(far.extract_if(.., |entry| entry.1 <= limit));
+        far.reserve(1);
+        far.push_if((source, 0.0), true);
+        while let Some(least) = far.all().iter().map(|entry| entry.1.to_bits()).min() {
+            let (limit, count) =
+                (f32::from_bits(least) + self.stride, std::mem::take(&mut far.count));
+            near.count = 0;
+            near.reserve(count);
+            for next in 0..count {
+                let entry = far.entries[next];
+                let holds = entry.1 <= distances[entry.0 as usize];
+                near.push_if(entry, holds & (entry.1 <= limit));
+                far.push_if(entry, holds & (entry.1 > limit));
+            }
             let mut next = 0;
-            while let Some(&(vertex, distance)) = near.get(next) {
+            while let Some(&(vertex, distance)) = near.all().get(next) {
                 next += 1;
                 if distance > distances[vertex as usize] {
                     continue;
                 }
-                for &(other, length) in self.arcs.get(vertex) {
-                    let distance = distance + length;
-                    if distance < distances[other as usize] {
-                        distances[other as usize] = distance;
-                        if distance <= limit { &mut *near } else { &mut *far }
-                            .push((other, distance));
-                    }
+                let arcs = self.arcs.get(vertex);
+                near.reserve(arcs.len());
+                far.reserve(arcs.len());
+                for &(other, length) in arcs {
+                    let (distance, known) = (distance + length, &mut distances[other as usize]);
+                    let is_less = distance < *known;
+                    *known = f32::from_bits(distance.to_bits().min(known.to_bits()));
+                    near.push_if((other, distance), is_less & (distance <= limit));
+                    far.push_if((other, distance), is_less & (distance > limit));
                 }
             }
         }
+    }
+}
+
+/// Vertices with their distances, in a list that is added to without a branch.
+#[derive(Default)]
+struct Waiting {
+    /// Those past `count` are spare.
+    entries: Vec<(u32, f32)>,
+    count: usize,
+}
+
+impl Waiting {
+    fn all(&self) -> &[(u32, f32)] {
+        &self.entries[..self.count]
+    }
+
+    #[inline(always)]
+    fn reserve(&mut self, more: usize) {
+        if self.entries.len() < self.count + more {
+            self.entries.resize(2 * (self.count + more), (NONE, 0.0));
+        }
+    }
+
+    #[inline(always)]
+    fn push_if(&mut self, entry: (u32, f32), wanted: bool) {
+        self.entries[self.count] = entry;
+        self.count += usize::from(wanted);
     }
 }

@@ -103,3 +103,29 @@ fn end_on_a_slanted_portal_is_left_in_a_straight_line() {
         }
     }
 }
+
+#[test]
+fn corridors_are_straight_where_the_goal_is_in_sight_and_nearly_shortest_among_pillars() {
+    trials(3, |trial| {
+        let mut scene = floor([0.0, 20.0], [0.0, 20.0]);
+        for _ in 0..8 {
+            let [x, z] = [(); 2].map(|()| trial.size(2.0, 16.0));
+            scene.block([x, 0.0, z], [x + 1.0, 2.0, z + 1.0]);
+        }
+        let navigator = model(trial, &scene).map.navigator(&walker()).unwrap();
+        let (mut totals, mut in_sight) = ([0.0; 2], 0);
+        for query in queries(trial, &navigator) {
+            let routes = [Algorithm::Exact, Algorithm::Navmesh]
+                .map(|planner| navigator.find(&query.clone().algorithm(planner)).unwrap());
+            let [Some(shortest), Some(found)] = routes.each_ref().map(|route| route.found()) else {
+                continue;
+            };
+            if shortest.points().len() == 2 {
+                assert!((found.length() - shortest.length()).abs() < 1e-3, "{found:?}");
+                in_sight += 1;
+            }
+            totals = [totals[0] + shortest.length(), totals[1] + found.length()];
+        }
+        assert!(in_sight > 10 && totals[1] < 1.005 * totals[0], "{in_sight}, {totals:?}");
+    });
+}
