@@ -9,6 +9,8 @@ use super::{FLAT, NONE, Polygons, Trace, funnel};
 
 /// Each round costs a funnel. More than two gain less than a part in 2,000 of the length.
 const ROUNDS: usize = 2;
+/// The tangent of a bend that is left alone: it adds about a hundredth to its two legs, at most.
+const SLIGHT: f64 = 0.3;
 /// A point is on a portal if it is within this share of the portal's length.
 const ROUNDING: f64 = 1e-9;
 
@@ -42,16 +44,18 @@ pub fn pull_taut(
 /// side. Tells whether there were any.
 fn change_sides(
     mesh: &Polygons,
-    Trace { bends, steps, .. }: &Trace,
+    trace: &Trace,
     price: impl Fn(u32) -> f64,
     corridor: &mut Vec<Step>,
 ) -> bool {
-    let mut copied = 0;
+    let (steps, mut copied, mut before) = (&trace.steps, 0, trace.start);
     corridor.clear();
-    for &(bend, index) in bends {
-        let Some(edge) = steps.get(index).map(|step| step.1).filter(|&edge| edge != NONE) else {
+    for (&(bend, index), &(after, _)) in trace.bends.iter().zip(&trace.bends[1..]) {
+        let (arriving, leaving) = (bend - std::mem::replace(&mut before, bend), after - bend);
+        let edge = steps.get(index).map_or(NONE, |step| step.1);
+        if edge == NONE || arriving.perp_dot(leaving).abs() < SLIGHT * arriving.dot(leaving) {
             continue;
-        };
+        }
         let side = usize::from(mesh.edges[edge as usize].start != bend);
         let spoke = [edge, mesh.edges[edge as usize].twin][side];
         if mesh.edges[spoke as usize].corner != NONE {
@@ -63,7 +67,8 @@ fn change_sides(
         let last = (index + 1..steps.len()).take_while(touches).last().unwrap_or(index);
         let from = (steps[first - 1].0, mesh.edges[steps[first].1 as usize].twin);
         let turn = |&(polygon, edge): &Step| {
-            let way = [mesh.next(polygon, edge), mesh.previous(polygon, edge)][side];
+            let way =
+                if side == 0 { mesh.next(polygon, edge) } else { mesh.previous(polygon, edge) };
             let (across, twin) = (mesh.edges[way as usize].across, mesh.edges[way as usize].twin);
             let is_open = twin != NONE && across != from.0 && price(across) <= price(from.0);
             is_open.then_some((across, twin))
