@@ -4,7 +4,7 @@
 use glam::{DVec2, Vec4};
 
 use super::{
-    IntervalSearch, NONE, Place, Polygons,
+    IntervalSearch, Place, Polygons,
     vertices::{VertexGraph, Vertices},
 };
 
@@ -69,7 +69,7 @@ impl Target {
 
 #[derive(Debug)]
 pub struct Landmarks {
-    /// The vertex at the start of each edge, or [`NONE`] if it was not measured.
+    /// The vertex at the start of each edge, or [`super::NONE`] if it was not measured.
     vertices: Vec<u32>,
     distances: Vec<Distances>,
     rounding: f32,
@@ -78,17 +78,7 @@ pub struct Landmarks {
 impl Landmarks {
     /// Measures from vertex to vertex, which is quick, but runs a few percent long. That suits the
     /// corridor search, which promises no optimum, and looks for no way in dead ends.
-    pub(super) fn rough(mesh: &Polygons, mut vertices: Vertices) -> Self {
-        let mut posts = vec![NONE; mesh.edges.len()];
-        mesh.all_edges().for_each(|(polygon, edge)| {
-            if mesh.is_on_loop(polygon) && mesh.edges[edge as usize].leads_on() {
-                for end in [edge, mesh.next(polygon, edge)] {
-                    posts[end as usize] = vertices.of_edge[end as usize];
-                }
-            }
-        });
-        // A way through the loops bends only at the ends of their portals.
-        vertices.of_edge = posts;
+    pub(super) fn rough(mesh: &Polygons, vertices: Vertices) -> Self {
         let islands = vertices.islands(mesh, LEAST_VERTICES);
         let mut graph = VertexGraph::new(mesh, &vertices, &islands);
         let distances =

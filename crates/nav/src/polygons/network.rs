@@ -35,7 +35,7 @@ impl Network {
     pub fn new(original: &Polygons, likeness: Option<&dyn Likeness>) -> Self {
         let merged = likeness.and_then(|likeness| Merged::new(original, likeness));
         let mesh = merged.as_ref().map_or(original, |merged| &merged.mesh);
-        let vertices = Vertices::new(mesh);
+        let vertices = Vertices::of_loops(mesh);
         let origin = mesh.edges.first().map_or(DVec2::ZERO, |edge| edge.start);
         let mut portals = Lists::default();
         for polygon in 0..mesh.count() as u32 {

@@ -28,6 +28,28 @@ impl Vertices {
         Self { of_edge, homes }
     }
 
+    /// Only the ends of the loops' portals, which are all that a way through the loops bends at.
+    pub fn of_loops(mesh: &Polygons) -> Self {
+        let (mut same, mut ends) = (DisjointSets::new(mesh.edges.len()), Vec::new());
+        for polygon in (0..mesh.count() as u32).filter(|&polygon| mesh.is_on_loop(polygon)) {
+            for edge in mesh.range(polygon).filter(|&edge| mesh.edges[edge as usize].leads_on()) {
+                let next = mesh.next(polygon, edge);
+                same.join(next, mesh.edges[edge as usize].twin);
+                ends.extend([(polygon, edge), (polygon, next)]);
+            }
+        }
+        let (mut of_edge, mut homes) = (vec![NONE; mesh.edges.len()], Vec::new());
+        for (polygon, edge) in ends {
+            let first = same.find(edge) as usize;
+            if of_edge[first] == NONE {
+                of_edge[first] = homes.len() as u32;
+                homes.push((polygon, edge));
+            }
+            of_edge[edge as usize] = of_edge[first];
+        }
+        Self { of_edge, homes }
+    }
+
     /// Each of a polygon's edges that starts at a vertex which counts, with that vertex.
     fn of_polygon(
         &self,
