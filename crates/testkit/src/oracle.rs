@@ -54,6 +54,14 @@ impl<'a> Oracle<'a> {
         (self.map.to_input([at.x * cell, at.y, at.z * cell]), polygon)
     }
 
+    /// A place moved a little, to a point of the same polygon or of one beside it.
+    pub fn moved(&self, (_, polygon): ([f64; 3], usize), to: [f64; 3]) -> ([f64; 3], usize) {
+        let at = DVec3::from(self.map.to_level(to)) / self.map.cell();
+        let holds = |&other: &usize| edges(&self.polygons[other]).all(|edge| side(edge, at) >= 0.0);
+        let beside = self.twins[polygon].iter().flatten().map(|twin| twin.0);
+        (to, std::iter::once(polygon).chain(beside).find(holds).unwrap_or(polygon))
+    }
+
     /// The length in plan of the shortest way between two places, if there is one.
     pub fn distance(&self, from: ([f64; 3], usize), to: ([f64; 3], usize)) -> Option<f64> {
         let [from, to] = [from, to].map(|(at, polygon)| {

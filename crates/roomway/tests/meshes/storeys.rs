@@ -55,10 +55,12 @@ fn exact_matches_the_visibility_graph() {
             for _ in 0..30 {
                 let [from, to] = [(); 2].map(|()| oracle.random_place(&mut trial.random));
                 let route = navigator.find(&Query::new(from.0, to.0).explain(false)).unwrap();
-                // Snapping may move an end by a hair.
+                // An end that lies inside a step snaps to the nearest tread.
                 let ends =
                     route.found().map(|path| (path.points()[0], *path.points().last().unwrap()));
-                let (from, to) = ends.map_or((from, to), |ends| ((ends.0, from.1), (ends.1, to.1)));
+                let (from, to) = ends.map_or((from, to), |ends| {
+                    (oracle.moved(from, ends.0), oracle.moved(to, ends.1))
+                });
                 let (length, due) =
                     (route.found().map(|path| path.plan_length()), oracle.distance(from, to));
                 let error = length.unwrap_or(-1.0) - due.unwrap_or(-1.0);
