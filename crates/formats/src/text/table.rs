@@ -27,16 +27,19 @@ pub(crate) fn columns<const N: usize>(
     let header = find_header(path, text, names)?;
     let mut marks = DecimalMarks::default();
     let mut rows = Vec::new();
-    for (line, record) in records(&text[header.start..], header.delimiter).skip(1) {
+    let mut records = Records::new(&text[header.start..], header.delimiter);
+    records.read();
+    while let Some((line, record)) = records.read() {
         let line = Line { path, text: "", number: header.line + line };
-        let cells = cells(&record, header.delimiter);
+        let cells = cells(record, header.delimiter);
         let width = filled_width(&cells);
         // `#DIV/0!` starts no comment, nor does an id such as `# 4` in a row that is whole.
         let has_number =
             |&at: &usize| cells.get(at).is_some_and(|cell| parse_number(cell).is_some());
         let is_comment = record.get(0).is_some_and(|first| first.split(' ').next() == Some("#"))
             && (header.delimiter == b' ' || !header.columns.iter().all(has_number));
-        if width == 0 || is_comment || locate(&cells, names) == header.columns.map(Some) {
+        let repeats = |(&at, name)| cells.get(at).is_some_and(|cell: &&str| is_named(cell, name));
+        if width == 0 || is_comment || header.columns.iter().zip(names).all(repeats) {
             continue;
         }
         if width > header.width || (header.delimiter == b' ' && width < header.width) {
@@ -80,8 +83,9 @@ fn find_header<const N: usize>(
         let lower = content.to_lowercase();
         for delimiter in DELIMITERS.into_iter().filter(|_| names.iter().any(|n| lower.contains(n)))
         {
-            let Some((_, record)) = records(content, delimiter).next() else { continue };
-            let cells = cells(&record, delimiter);
+            let mut records = Records::new(content, delimiter);
+            let Some((_, record)) = records.read() else { continue };
+            let cells = cells(record, delimiter);
             let columns = locate(&cells, names);
             let missing: Vec<_> = (0..N).filter(|&i| columns[i].is_none()).collect();
             if missing.is_empty() {
@@ -107,22 +111,37 @@ fn find_header<const N: usize>(
     Err(FileError::new(path, cause))
 }
 
-/// Each record, with the number of lines above it.
-fn records(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, StringRecord)> {
-    let mut format = csv::ReaderBuilder::new();
-    format.has_headers(false).flexible(true).delimiter(delimiter);
-    // Text in memory, with rows of any width, leaves the reader nothing to fail on.
-    format.from_reader(text.as_bytes()).into_records().flatten().map(move |record| {
-        let (line, byte) = record.position().map_or((1, 0), |at| (at.line(), at.byte()));
+/// The records of a text, each read into the memory of the one before.
+struct Records<'a> {
+    text: &'a str,
+    reader: csv::Reader<&'a [u8]>,
+    record: StringRecord,
+}
+
+impl<'a> Records<'a> {
+    fn new(text: &'a str, delimiter: u8) -> Self {
+        let mut format = csv::ReaderBuilder::new();
+        format.has_headers(false).flexible(true).delimiter(delimiter);
+        Self { text, reader: format.from_reader(text.as_bytes()), record: StringRecord::new() }
+    }
+
+    /// The next record, after the number of lines above it.
+    fn read(&mut self) -> Option<(usize, &StringRecord)> {
+        // Text in memory, with rows of any width, leaves the reader nothing to fail on.
+        self.reader.read_record(&mut self.record).ok().filter(|&found| found)?;
+        let (line, byte) = self.record.position().map_or((1, 0), |at| (at.line(), at.byte()));
         // The reader places a record at the first of the empty lines above it.
-        let empty = text.bytes().skip(byte as usize).take_while(|&byte| byte == b'\n').count();
-        (line as usize - 1 + empty, record)
-    })
+        let empty = self.text.bytes().skip(byte as usize).take_while(|&byte| byte == b'\n').count();
+        Some((line as usize - 1 + empty, &self.record))
+    }
 }
 
 fn cells(record: &StringRecord, delimiter: u8) -> Vec<&str> {
-    let cells = record.iter().map(|cell| cell.trim().trim_matches('"'));
-    cells.filter(|cell| delimiter != b' ' || !(cell.is_empty() || *cell == "#")).collect()
+    let mut cells: Vec<_> = record.iter().map(|cell| cell.trim().trim_matches('"')).collect();
+    if delimiter == b' ' {
+        cells.retain(|cell| !(cell.is_empty() || *cell == "#"));
+    }
+    cells
 }
 
 fn filled_width(cells: &[&str]) -> usize {
@@ -149,13 +168,11 @@ struct DecimalMarks {
 
 impl DecimalMarks {
     fn note(&mut self, line: &Line, cell: &str) {
-        for (i, mark) in ['.', ','].into_iter().enumerate() {
-            let Some((whole, part)) = cell.trim_start_matches(['-', '+']).split_once(mark) else {
-                continue;
-            };
+        let digits = cell.trim_start_matches(['-', '+']).as_bytes();
+        for (i, mark) in [b'.', b','].into_iter().enumerate() {
+            let Some(whole) = digits.iter().position(|&byte| byte == mark) else { continue };
             self.seen[i] = true;
-            let groups =
-                (1..=3).contains(&whole.len()) && !whole.starts_with('0') && part.len() == 3;
+            let groups = (1..=3).contains(&whole) && digits[0] != b'0' && digits.len() == whole + 4;
             self.proven[i] |= !groups;
             if groups && self.doubtful[i].is_none() {
                 self.doubtful[i] = Some(line.error(format!(
