@@ -82,6 +82,8 @@ pub struct IntervalSearch {
     stops: Vec<Arrival>,
     start: DVec2,
     at_goal: Arrival,
+    /// The polygons that a straight way crossed, which count against the budget.
+    owed: u64,
     /// The expanded corner nearest to the goal, with its squared distance.
     nearest: (f64, u32),
     /// In a survey, each edge whose start came into sight, and how far that way is.
@@ -91,7 +93,31 @@ pub struct IntervalSearch {
 impl IntervalSearch {
     pub fn start(&mut self, field: Field<'_>, from: Place<'_>, to: Place<'_>) {
         self.goal.start(field, to);
-        self.set_out(field, from);
+        self.clear(field, from.at);
+        // Nothing but a hop can beat a straight line.
+        let straight = field.hops.is_empty()
+            && from.polygons.iter().any(|&polygon| self.go_straight(field.mesh, polygon));
+        if !straight {
+            self.set_out(field, from);
+        }
+    }
+
+    /// Follows the line from the start to the goal, unless it meets a wall or a vertex.
+    fn go_straight(&mut self, mesh: &Polygons, mut polygon: u32) -> bool {
+        let (from, to) = (self.start, self.goal.at);
+        self.trail.clear();
+        self.trail.push([polygon, NONE, NONE]);
+        while !self.goal.is_in(polygon) {
+            // A mesh from a file may be malformed, and lead in a circle.
+            let edge = mesh.crossed(polygon, from, to).filter(|_| self.trail.len() < mesh.count());
+            let Some(edge) = edge else { return false };
+            polygon = edge.across;
+            self.trail.push([polygon, edge.twin, self.trail.len() as u32 - 1]);
+        }
+        let trail = self.trail.len() as u32 - 1;
+        self.at_goal = Arrival { distance: from.distance(to), from: NONE, trail, ..self.at_goal };
+        self.owed = trail.into();
+        true
     }
 
     /// Reports ways from a place to the starts of edges, on an island of so many vertices. Gives the
@@ -108,6 +134,7 @@ impl IntervalSearch {
         self.goal.start(field, Place { polygons: &[], ..from });
         self.goal.open_dead_ends();
         self.sightings.get_or_insert_default();
+        self.clear(field, from.at);
         self.set_out(field, from);
         loop {
             let progress = self.run(field, &mut 64);
@@ -120,20 +147,28 @@ impl IntervalSearch {
         }
     }
 
-    fn set_out(&mut self, field: Field<'_>, from: Place<'_>) {
+    fn clear(&mut self, field: Field<'_>, start: DVec2) {
         let stops = field.mesh.corners.len() + field.hops.anchors.len();
         self.stops.resize(self.stops.len().max(stops), Arrival::default());
         self.open.clear();
         self.beams.clear();
-        self.trail.clear();
-        self.start = from.at;
+        (self.start, self.owed) = (start, 0);
         self.at_goal = Arrival { distance: f64::INFINITY, ..Arrival::default() };
-        self.nearest = (from.at.distance_squared(self.goal.at), NONE);
+        self.nearest = (start.distance_squared(self.goal.at), NONE);
+    }
+
+    fn set_out(&mut self, field: Field<'_>, from: Place<'_>) {
+        self.trail.clear();
         self.look_around(field, Root { at: from.at, distance: 0.0, stop: NONE }, from.polygons);
     }
 
     /// Expands beams and stops until the search ends or the budget does.
     pub fn run(&mut self, field: Field<'_>, budget: &mut u64) -> Progress {
+        let paid = self.owed.min(*budget);
+        (self.owed, *budget) = (self.owed - paid, *budget - paid);
+        if self.owed > 0 {
+            return Progress::Paused;
+        }
         while let Some((_, item)) =
             self.open.peek().filter(|&(least, _)| least < self.at_goal.distance)
         {

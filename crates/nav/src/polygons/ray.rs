@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{NONE, Polygons};
+use super::{Edge, FLAT, NONE, Polygons};
 
 /// Where a straight walk ends.
 pub struct Stop {
@@ -13,6 +13,17 @@ pub struct Stop {
 }
 
 impl Polygons {
+    /// The portal by which a segment leaves a polygon, if it passes clear of the portal's ends.
+    #[inline]
+    pub fn crossed(&self, polygon: u32, from: DVec2, to: DVec2) -> Option<&Edge> {
+        let side = |vertex: DVec2| (to - from).perp_dot(vertex - from);
+        let (edge, end) = self
+            .sides(polygon)
+            .find(|&(edge, end)| side(edge.start) < -FLAT && side(end) > FLAT)?;
+        let inside = |point: DVec2| (end - edge.start).perp_dot(point - edge.start);
+        (edge.twin != NONE && inside(from) > FLAT && inside(to) < -FLAT).then_some(edge)
+    }
+
     /// Walks from a point in a polygon toward another point, until it or a wall is reached.
     pub fn walk(&self, mut polygon: u32, from: DVec2, to: DVec2) -> Stop {
         // A line that grazes walls, as a slide along one does, must not be stopped by rounding.
