@@ -20,6 +20,14 @@ pub(crate) enum Progress {
     Exhausted,
 }
 
+/// Pays for work that a planner did when it started, as far as a budget goes; tells whether all is paid.
+#[inline]
+pub(crate) fn settle(owed: &mut u64, budget: &mut u64) -> bool {
+    let paid = (*owed).min(*budget);
+    (*owed, *budget) = (*owed - paid, *budget - paid);
+    *owed == 0
+}
+
 /// A search that can stop when a budget runs out and go on later.
 ///
 /// It gives the same answer as [`Navigator::find`], however it is divided. Working out why there is

@@ -15,7 +15,7 @@ use super::{
     network::{Network, Portal},
     reroute,
 };
-use crate::search::Progress;
+use crate::search::{Progress, settle};
 
 /// What is left of the way counts so many times over, which keeps the search narrow. Its corridors are
 /// the rougher for it, and [`reroute`] more than makes up for that.
@@ -120,9 +120,7 @@ impl GuidedSearch {
         price: impl Fn(u32) -> f64,
         budget: &mut u64,
     ) -> Progress {
-        let paid = self.owed.min(*budget);
-        (self.owed, *budget) = (self.owed - paid, *budget - paid);
-        if self.owed > 0 {
+        if !settle(&mut self.owed, budget) {
             return Progress::Paused;
         }
         let price = |polygon| price(network.part(polygon));

@@ -13,7 +13,10 @@ use super::{
     Edge, FLAT, Field, Journey, NO_HOPS, NONE, Place, Polygons, best_crossing,
     open::{Goal, Open},
 };
-use crate::{recycled::List, search::Progress};
+use crate::{
+    recycled::List,
+    search::{Progress, settle},
+};
 
 /// In the open list, this bit tells a stop from a beam.
 const STOP: u32 = 1 << 31;
@@ -164,9 +167,7 @@ impl IntervalSearch {
 
     /// Expands beams and stops until the search ends or the budget does.
     pub fn run(&mut self, field: Field<'_>, budget: &mut u64) -> Progress {
-        let paid = self.owed.min(*budget);
-        (self.owed, *budget) = (self.owed - paid, *budget - paid);
-        if self.owed > 0 {
+        if !settle(&mut self.owed, budget) {
             return Progress::Paused;
         }
         while let Some((_, item)) =
