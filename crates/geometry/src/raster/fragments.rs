@@ -48,8 +48,17 @@ impl Fragment {
         // The floor at the foot of a wall does not make the wall's top any wider.
         let one_top = (self.peak - other.peak).abs() <= UNITS;
         let corners = if one_top { self.corners | other.corners } else { 0 };
-        if (other.rank(), other.solid.top) > (self.rank(), self.solid.top) {
+        let (own, is_under) =
+            (*self, (other.rank(), other.solid.top) > (self.rank(), self.solid.top));
+        let under = if is_under { &own } else { other };
+        if is_under {
             *self = *other;
+        }
+        // A piece that lies wholly above its cell's centre has the height of its own lower edge. The
+        // rest of its plane knows better.
+        let Solid { top, gradient, .. } = self.solid;
+        if under.peak >= top && top == self.solid.bottom && under.solid.gradient == gradient {
+            self.solid.top = top.min(under.solid.top);
         }
         self.solid.bottom = bottom;
         self.corners |= corners;

@@ -73,6 +73,8 @@ fn indexed_paths_are_as_short_as_searched_ones_and_lie_on_the_ground() {
         let mut scene = maze(trial, 12.0);
         // A deck over the maze, with a ramp up to it.
         scene.append(&ramp([-6.0, 0.0], [4.0, 6.0], [0.0, 2.4]));
+        // Beside its foot, a path along a cell's edge could as well take either cell's height.
+        scene.block([-6.0, 0.0, 3.9], [-4.5, 1.5, 4.0]);
         scene.append(&floor([-8.0, 0.0], [0.0, 4.0]));
         scene.append(&floor([-8.0, -6.0], [4.0, 6.0]));
         scene.block([0.0, 2.3, 3.0], [8.0, 2.4, 9.0]);

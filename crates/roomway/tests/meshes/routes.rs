@@ -105,6 +105,23 @@ fn q7_start_snaps_from_below_and_from_the_margin_but_not_from_afar() {
     });
 }
 
+/// Ground whose height depends on x alone, and which bends at some creases.
+#[track_caller]
+fn assert_follows(feet: &[DVec3], ground: impl Fn(f64) -> f64, creases: &[f64]) {
+    const DIAGONAL: f64 = 1.42 * CELL;
+    for at in feet {
+        // A cell has one plane, which may go on past a crease to the cell's far corner.
+        let near = creases.iter().filter(|&x| (at.x - x).abs() < 2.0 * DIAGONAL);
+        let bend = |&x: &f64| (ground(x - DIAGONAL) - 2.0 * ground(x) + ground(x + DIAGONAL)).abs();
+        let most = 0.01 + near.map(bend).sum::<f64>() / 2.0;
+        assert!(
+            (at.y - ground(at.x)).abs() < most,
+            "{at} is not within {most} of {}",
+            ground(at.x)
+        );
+    }
+}
+
 #[test]
 fn q9_points_follow_a_ridge() {
     trials(6, |trial| {
@@ -114,8 +131,8 @@ fn q9_points_follow_a_ridge() {
         let paths = paths(&placed, &walker(), [-3.0, 0.0, 0.0], [3.0, 0.0, 0.0]);
         assert!((paths[0].length() - 6.472).abs() < 0.02, "{:?}", paths[0]);
         for path in &paths {
-            let on_ridge = |at: &DVec3| (at.y - (1.0 - at.x.abs() / 2.0).max(0.0)).abs() < 0.03;
-            assert!(along(&placed, path).iter().all(on_ridge), "{path:?}");
+            let ground = |x: f64| (1.0 - x.abs() / 2.0).max(0.0);
+            assert_follows(&along(&placed, path), ground, &[-2.0, 0.0, 2.0]);
         }
     });
 }
@@ -167,9 +184,7 @@ fn paths_keep_to_rolling_ground() {
         let placed = model(trial, &scene);
         let [from, to] = [(0.5, 0.6), (11.5, 3.3)].map(|(x, z)| [x, ground(x), z]);
         for path in paths(&placed, &walker(), from, to) {
-            let strays = along(&placed, &path).into_iter().map(|at| (at.y - ground(at.x)).abs());
-            let most = strays.fold(0.0, f64::max);
-            assert!(most < CELL / 3.0, "{} strays {most}", path.algorithm());
+            assert_follows(&along(&placed, &path), ground, &Vec::from_iter((1..12).map(f64::from)));
         }
     });
 }
@@ -199,6 +214,22 @@ fn d16_triangles_of_the_navmesh_follow_the_treads() {
                 assert!((low - 0.03..high + 0.03).contains(&at.y), "{at} is off {near:?}");
             }
         }
-        assert!((area / navigator.walkable_area() - 1.0).abs() < 0.05, "{area}");
+        let fan = |corners: Vec<[f64; 3]>| {
+            let corners = Vec::from_iter(
+                corners
+                    .into_iter()
+                    .map(|at| DVec3::from(at) - DVec3::from(placed.placement.point([0.0; 3]))),
+            );
+            (0..corners.len())
+                .map(|i| corners[i].cross(corners[(i + 1) % corners.len()]).y / 2.0)
+                .sum::<f64>()
+        };
+        let due: f64 = navigator.polygons().map(fan).sum();
+        assert!((area - due).abs() < 1e-3, "{area}, not {due}");
+        // Outlines cut the corners of cells: half a diagonal, at most, along 14 m of rim.
+        assert!(
+            (-1e-3..14.0 * 0.71 * CELL).contains(&(navigator.walkable_area() - area)),
+            "{area}"
+        );
     });
 }
