@@ -137,7 +137,9 @@ impl Reason {
 
     /// The same, with what the body would meet first.
     pub(crate) fn after(self, first: &Self) -> Self {
-        let other = first.at.filter(|_| first.at != self.at);
+        let is_apart =
+            |at: &[f64; 3]| self.at.is_none_or(|own| DVec3::from(own).distance((*at).into()) > 0.1);
+        let other = first.at.filter(is_apart);
         Self { first: other.map(|at| (first.kind, at, first.sizes)), ..self }
     }
 

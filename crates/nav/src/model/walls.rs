@@ -5,6 +5,7 @@ use glam::{IVec2, Vec2, Vec4, Vec4Swizzles};
 use roomway_geometry::columns::{Footprint, TileKey, cell_index};
 
 use super::{
+    gait::Gait,
     lattice::{DIRECTIONS, EAST, NORTH, SOUTH, WEST},
     surface::{Span, SpanId, Surface, SurfaceTile},
 };
@@ -196,15 +197,14 @@ impl Surface {
             false => span.tile(),
         };
         let faces = self.tiles[tile].columns.faces.at(cell_index(cell.x, cell.y)).iter();
-        let below = |height: i32| {
-            let in_the_way = faces
-                .clone()
-                .filter(|face| face.top > floor + self.gait.climb && face.bottom < floor + height);
+        let between = |low: i32, high: i32| {
+            let in_the_way =
+                faces.clone().filter(|face| face.top > floor + low && face.bottom < floor + high);
             in_the_way.map(|face| face.footprint).reduce(Footprint::joined)
         };
-        // A scanned wall has a skirt, from which a bump just overhead leaves too little headroom.
-        below(self.gait.height)
-            .or_else(|| self.gait.scanned.then(|| below(self.gait.height + self.gait.climb))?)
+        // A scanned wall has a skirt, from which a bump just overhead or underfoot leaves too little headroom.
+        let Gait { climb, height, scanned, .. } = self.gait;
+        between(climb, height).or_else(|| scanned.then(|| between(climb / 2, height + climb))?)
     }
 
     /// The walls within so many cells of a span's centre.

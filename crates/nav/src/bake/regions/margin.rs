@@ -132,7 +132,7 @@ impl<'a> Margin<'a> {
         let slack = (first.nearest / near - second.nearest / far).abs().element_sum() / 2.0;
         // A model's ledges have no faces, and their cells already give way to the ground.
         (first.is_exact || second.is_exact || surface.gait.scanned)
-            && far - near <= slack + 0.02
+            && far - near <= slack + 0.06
             && near + far >= 2.0 * *radius
             && narrowest_gap(walls).is_some_and(|[a, b]| a.1.distance(b.1) >= 2.0 * *radius)
     }

@@ -53,6 +53,16 @@ struct Trail {
     latest: Option<u32>,
     /// Between the last two islands, or since the last if there was any there.
     nearest: Option<u32>,
+    /// The last island that it was on or beside.
+    island: Option<Island>,
+}
+
+impl Trail {
+    /// The same, once it has come to an island.
+    fn beside(self, island: Island) -> Self {
+        let arrived = Self { first: self.first.or(self.latest), latest: None, ..self };
+        Self { island: Some(island), ..if self.island == Some(island) { self } else { arrived } }
+    }
 }
 
 struct Front {
@@ -127,7 +137,9 @@ impl Search<'_> {
             }
             self.accepted = self.accepted.max(level);
             if task == Task::Enter(span) {
-                let found = self.judges[side].of_place(span, f32::from_bits(self.accepted));
+                // What is accepted already still counts if it is the first on its stretch.
+                let known = self.accepted.min(level_of(self.shortfall(visit.trail.latest)));
+                let found = self.judges[side].of_place(span, f32::from_bits(known));
                 visit.trail = self.extended(visit.trail, found);
                 if level_of(found) > self.accepted {
                     self.fronts[side].visits.insert(node, visit);
@@ -138,9 +150,8 @@ impl Search<'_> {
                     continue;
                 }
             }
-            if let Node::Island(_) = node {
-                let Trail { first, latest, .. } = visit.trail;
-                visit.trail = Trail { first: first.or(latest), latest: None, ..visit.trail };
+            if let Node::Island(island) = node {
+                visit.trail = visit.trail.beside(island);
             }
             self.fronts[side].visits.insert(node, Visit { settled: true, ..visit });
             let met = self.fronts[1 - side].visits.get(&node).filter(|other| other.settled);
@@ -200,6 +211,9 @@ impl Search<'_> {
 
     fn spread(&mut self, side: usize, span: SpanId, trail: Trail) {
         let (judge, here) = (&self.judges[side], self.node(span));
+        // A way may creep round a whole room in the margin, and never set foot on its island.
+        let linked = (0..4).filter_map(|direction| judge.surface.step(span, direction));
+        let trail = linked.filter_map(|next| self.regions.island(next)).fold(trail, Trail::beside);
         for (next, of_move) in (0..4).flat_map(|direction| judge.moves(span, direction)) {
             if self.node(next) != here {
                 self.offer(side, next, trail, of_move);

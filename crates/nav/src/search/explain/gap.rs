@@ -6,7 +6,7 @@ use roomway_geometry::columns::UNITS;
 use super::unseen::{Support, support};
 use crate::{
     bake::Terrain,
-    model::{DIRECTIONS, SpanId, Wall, cell_of, narrowest_gap},
+    model::{DIRECTIONS, SpanId, Wall, cell_of, narrowest_gap, nearest_wall},
 };
 
 const CELL: f64 = UNITS as f64;
@@ -15,16 +15,24 @@ const FRAGMENT: f64 = 0.1;
 
 /// What hems a body in. Lengths are in lattice units.
 pub enum Gap {
-    /// Obstacles or drops, on both sides of this place.
-    Narrow { middle: DVec3, width: f64 },
+    /// Obstacles or drops, on both sides of this place; which may only be where two walls meet.
+    Narrow { middle: DVec3, width: f64, is_corner: bool },
     /// There would be room if the ground here had been seen.
     Unseen(DVec3),
 }
 
-/// The narrowest gap beside a span, if there are walls on both sides.
-pub fn at(terrain: &Terrain, span: SpanId) -> Option<Gap> {
+/// The narrowest gap beside a span, if there are walls on both sides. The body lacks about `share` of its
+/// width there.
+pub fn at(terrain: &Terrain, span: SpanId, share: f32) -> Option<Gap> {
     let (surface, needed) = (terrain.surface(), 2.0 * terrain.body.radius / terrain.unit());
-    let walls = surface.walls_around(span, (needed / CELL) as f32 + 2.0);
+    let mut walls = surface.walls_around(span, (needed / CELL) as f32 + 2.0);
+    let [a, b] = narrowest_gap(&walls)?;
+    // One that is much narrower is a corner or a notch, and not on the way.
+    let is_corner = a.1.distance(b.1) < (1.0 - share) * (needed / CELL) as f32 - 2.0;
+    if is_corner {
+        let toward = nearest_wall(walls.iter())?.nearest.normalize_or_zero();
+        walls.retain(|wall| wall.nearest.normalize_or_zero().dot(toward).abs() > 0.7);
+    }
     let [a, b] = narrowest_gap(&walls)?;
     let centre = surface.position(surface.centre(span));
     let place = |at: DVec2| centre + DVec3::new(at.x, 0.0, at.y) * CELL;
@@ -56,7 +64,7 @@ pub fn at(terrain: &Terrain, span: SpanId) -> Option<Gap> {
     let vague = [a, b].iter().filter(|end| !end.0.is_exact).count() as f64;
     let hidden = vague * across.abs().element_sum() * CELL / 2.0;
     let width = (free + hidden).min(needed - CELL / 2.0).max(free.min(needed * 0.999));
-    Some(Gap::Narrow { middle: place(((a.1 + b.1) / 2.0).as_dvec2()), width })
+    Some(Gap::Narrow { middle: place(((a.1 + b.1) / 2.0).as_dvec2()), width, is_corner })
 }
 
 /// Where a scan ends beside a wall, if that is a mere fragment with a body's width of unseen ground

@@ -6,6 +6,7 @@
 mod bottleneck;
 mod gap;
 mod perch;
+mod ramp;
 pub mod reason;
 mod shortfall;
 mod unseen;

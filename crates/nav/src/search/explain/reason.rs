@@ -4,7 +4,7 @@ use glam::DVec3;
 use roomway_schema::ReasonKind;
 
 use super::{
-    bottleneck, perch,
+    bottleneck, perch, ramp,
     shortfall::{Judge, Lack, Shortfall},
     unseen,
 };
@@ -34,7 +34,7 @@ pub fn between(terrain: &Terrain, links: Option<&Links>, [from, to]: [Snap; 2]) 
         ways.into_iter().find_map(|(below, top, limit)| {
             let is_wanted = !only_furniture || perch::is_small(terrain, top);
             let (at, rise, side) = is_wanted.then(|| perch::least_step(terrain, below, top))??;
-            if let Some(slope) = judges[0].ramp(side) {
+            if let Some(slope) = ramp::slope(surface, side) {
                 return Some(judges[0].too_steep(side, slope));
             }
             let sizes = Some([rise * terrain.unit(), limit]).filter(|[rise, limit]| rise > limit);
@@ -50,7 +50,7 @@ pub fn between(terrain: &Terrain, links: Option<&Links>, [from, to]: [Snap; 2]) 
             |end: Snap| (surface.solid(end.point.span).top - surface.solid(worst.span).top).abs();
         match worst.lack {
             Lack::Width => rise(from).min(rise(to)) <= surface.gait.climb,
-            _ => reason.kind == ReasonKind::TooSteep && judges[0].ramp(worst.span).is_some(),
+            _ => reason.kind == ReasonKind::TooSteep && ramp::slope(surface, worst.span).is_some(),
         }
     };
     let is_plain = |(worst, reason): &(Shortfall, Reason)| {

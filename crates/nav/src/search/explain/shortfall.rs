@@ -2,32 +2,34 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DVec2, DVec3, IVec2, Vec2};
+use glam::{DVec2, DVec3, Vec2};
 use roomway_geometry::columns::{Solid, UNITS};
 use roomway_schema::ReasonKind;
 
-use super::gap::{self, Gap};
+use super::{
+    gap::{self, Gap},
+    ramp::{self, UPRIGHT},
+};
 use crate::{
     bake::Terrain,
-    model::{DIRECTIONS, LADDER_CELLS, Line, Reason, SpanId, Surface, nearest_wall, step_between},
+    model::{
+        DIRECTIONS, LADDER_CELLS, Line, Reason, SpanId, Surface, Wall, nearest_wall, step_between,
+    },
 };
 
 /// A step higher than both the body and this many metres is a wall, for any relaxed body.
 const LOW_WALL: f64 = 1.0;
-/// A top this steep, in half degrees, is the face of a step rather than a slope.
-const UPRIGHT: u8 = 160;
 /// A slope of no more than this many cells is reported as the step that it amounts to.
 const RISER_CELLS: usize = 3;
 /// The clearance of the middle of a top five cells wide, which is more than a scanned wall has.
 const LEDGE_CLEARANCE: u16 = 25;
-/// A ramp has about one slope, within so many half degrees, over half of a square that reaches so many
-/// cells each way. The side of a sofa has not.
-const RAMP: (u8, i32) = (24, 3);
 /// In a scan, an opening lower than this, in lattice units, is a flaw in a wall.
 const FLAW: i32 = 4 * UNITS;
 /// An obstacle is named itself, not as the side of a gap, if its share is within this factor of
 /// that for shrinking away from it. A body that has to cross it passes every distance from it.
 const NEAR_TIE: f32 = 1.2;
+/// Two shares that differ by less than this may be those of one place in a scan.
+const AS_HARD: f64 = 0.2;
 /// The share for anything that the surface refuses, however narrowly.
 const LEAST: f32 = 0.01;
 
@@ -285,7 +287,7 @@ impl<'a> Judge<'a> {
     }
 
     /// A shortfall in words and sizes.
-    pub fn measure(&self, Shortfall { span, lack, .. }: Shortfall) -> Reason {
+    pub fn measure(&self, Shortfall { span, lack, share }: Shortfall) -> Reason {
         let (terrain, body) = (self.terrain, &self.terrain.body);
         let place = |span: SpanId| self.surface.position(self.surface.centre(span));
         let reason = |kind, at: DVec3, sizes| Reason {
@@ -294,21 +296,30 @@ impl<'a> Judge<'a> {
         };
         let length =
             |kind, at, units: f64, needed| reason(kind, at, Some([units * terrain.unit(), needed]));
+        let narrow = |at, width| length(ReasonKind::TooNarrow, at, width, 2.0 * body.radius);
         match lack {
-            Lack::Width => match gap::at(terrain, span) {
-                Some(Gap::Unseen(at)) => reason(ReasonKind::Unscanned, at, None),
-                Some(Gap::Narrow { middle, width }) => {
-                    length(ReasonKind::TooNarrow, middle, width, 2.0 * body.radius)
+            Lack::Width => match (gap::at(terrain, span, share), self.nearest_obstacle(span)) {
+                (Some(Gap::Unseen(at)), _) => reason(ReasonKind::Unscanned, at, None),
+                (Some(Gap::Narrow { is_corner: true, .. }), Some(step))
+                    if matches!(step.lack, Lack::Climb(..)) && step.share <= share * NEAR_TIE =>
+                {
+                    self.measure(step)
                 }
-                None => match self.nearest_obstacle(span) {
-                    Some(obstacle) => self.measure(obstacle),
-                    None => length(ReasonKind::TooNarrow, place(span), 0.0, 2.0 * body.radius),
-                },
+                (Some(Gap::Narrow { middle, width, .. }), _) => narrow(middle, width),
+                (None, Some(obstacle)) => self.measure(obstacle),
+                (None, None) => narrow(place(span), 0.0),
             },
             Lack::Rung(rise) => {
                 self.too_steep(span, Solid::slope_of(rise.into(), LADDER_CELLS * f64::from(UNITS)))
             }
             Lack::Headroom(to) => {
+                // A scanned jamb is ragged. What overhangs there is the side of the gap, if that is as hard.
+                if terrain.columns.scanned
+                    && let Some(Gap::Narrow { middle, width, .. }) = gap::at(terrain, span, share)
+                    && (1.0 - width / (2.0 * self.radius) - f64::from(share)).abs() < AS_HARD
+                {
+                    return narrow(middle, width);
+                }
                 let lower =
                     if self.surface.ceiling(to) < self.surface.ceiling(span) { to } else { span };
                 length(ReasonKind::TooLow, place(lower), self.opening(span, to).into(), body.height)
@@ -326,21 +337,23 @@ impl<'a> Judge<'a> {
                 let most =
                     if let Lack::Climb(.., most) = lack { most } else { body.highest_step() };
                 match is_slope {
-                    true => self.too_steep(to, slope),
+                    true => self.too_steep(to, ramp::slope(self.surface, to).unwrap_or(slope)),
                     false => length(ReasonKind::StepTooHigh, lower, rise, most),
                 }
             }
         }
     }
 
-    /// With a wall on one side only, it is that wall which is in the way, if a larger limit would pass it.
+    /// With a wall on one side only, or in a corner, what is in the way is the nearest that a larger limit would pass.
     fn nearest_obstacle(&self, span: SpanId) -> Option<Shortfall> {
         let walls = self.surface.walls_around(span, (self.radius / f64::from(UNITS)) as f32 + 1.0);
-        let wall = nearest_wall(walls.iter())?;
-        let lacks = self.moves(wall.span, wall.direction).filter_map(|(_, lack)| lack);
-        lacks
-            .filter(|found| !matches!(found.lack, Lack::Width))
-            .min_by_key(|found| found.share.to_bits())
+        let lack = |wall: &Wall| {
+            let lacks = self.moves(wall.span, wall.direction).filter_map(|(_, lack)| lack);
+            lacks
+                .filter(|found| !matches!(found.lack, Lack::Width))
+                .min_by_key(|found| found.share.to_bits())
+        };
+        lack(nearest_wall(walls.iter().filter(|wall| lack(wall).is_some()))?)
     }
 
     /// `slope` is in half degrees.
@@ -348,25 +361,6 @@ impl<'a> Judge<'a> {
         let at = self.terrain.outward(self.surface.position(self.surface.centre(span)));
         let sizes = Some([f64::from(slope) / 2.0, self.terrain.body.slope]);
         Reason { sizes, ..Reason::new(ReasonKind::TooSteep, Some(at)) }
-    }
-
-    /// The slope of the ground around a span, in half degrees, if that is one steep plane.
-    pub fn ramp(&self, span: SpanId) -> Option<u8> {
-        let (surface, (tolerance, reach)) = (self.surface, RAMP);
-        let cells = (-reach..=reach).flat_map(|z| (-reach..=reach).map(move |x| IVec2::new(x, z)));
-        let near = cells.flat_map(|offset| surface.column(surface.cell(span) + offset));
-        let near = near.filter(|&other| {
-            let top = surface.solid(other).top;
-            (top - surface.solid(span).top).abs() < 4 * reach * UNITS
-                && surface.ceiling(other) - top >= surface.gait.height
-        });
-        let mut slopes = Vec::from_iter(
-            near.map(|span| self.bad_slope(span)).filter(|slope| (1..UPRIGHT).contains(slope)),
-        );
-        roomway_geometry::Arrange::arrange(&mut slopes[..]);
-        let usual = *slopes.get(slopes.len() / 2)?;
-        let alike = slopes.iter().filter(|slope| slope.abs_diff(usual) <= tolerance).count();
-        (alike as i32 >= reach * (2 * reach + 1)).then_some(usual)
     }
 
     /// The first span that is not too steep, within a riser's width in a direction.
