@@ -19,6 +19,10 @@ const MOST_RETRIES: u8 = 4;
 /// One that has given up keeps so many times its size from the gate, and is content with ever less after so many seconds.
 const STAND_OFF: f64 = 8.0;
 const STANDING_OFF: f64 = 10.0;
+/// The seconds after which one who makes way, and is wedged, goes back to be asked again.
+const WEDGED: f64 = 1.5;
+/// The seconds of jostling after which one who has arrived stays where it is.
+const FRETTING: f64 = 30.0;
 /// In multiples of its size, how near to a refuge an agent goes, and how far from it it may then be pushed.
 const REFUGE: [f64; 2] = [0.25, 8.0];
 
@@ -86,9 +90,14 @@ pub fn keep(member: &mut Member, around: &Surroundings<'_>) {
             let asker = around.index_of(asker).map(|index| &around.grid.presences[index]);
             let is_coming =
                 asker.is_some_and(|it| it.manner == Manner::Walking && f64::from(it.left) > passed);
-            if !is_coming || around.now > until {
-                (member.errand, member.planned) = (None, None);
+            if !is_coming || around.now > until || member.wedged > WEDGED {
+                (member.errand, member.planned, member.wedged) = (None, None, 0.0);
             }
+        }
+        // Those whose goals are too close could turn each other out for ever.
+        None if member.fretted > FRETTING => {
+            (member.fretted, member.retries) = (0.0, member.retries.max(MOST_RETRIES));
+            give_up(member, around);
         }
         _ => {}
     }

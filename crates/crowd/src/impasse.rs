@@ -8,7 +8,7 @@ use roomway_geometry::Random;
 use roomway_nav::Location;
 
 use crate::{
-    errands::give_up,
+    errands::{give_up, retry},
     id::Index,
     medium::Space,
     member::{Errand, Intent, Member},
@@ -116,7 +116,15 @@ fn try_next(
     } else if is_packed {
         pushed.iter().chain([&index]).for_each(|&one| members[one].reclaimed += PACKED);
     }
-    if !send_to_refuge(members, index, pushed, around) {
+    for &other in pushed {
+        // It may have given up in a nook, from which no push gets it out.
+        if matches!(members[other].errand, Some(Errand::GiveUp { gate: None, .. })) {
+            retry(&mut members[other]);
+        }
+    }
+    // Two who are wedged between walls part only if both back off.
+    let has_asked = members[index].made_way;
+    if !send_to_refuge(members, index, pushed, around) || has_asked {
         let member = &mut members[index];
         let mut random = Random::new(now.to_bits() ^ u64::from(member.id.slot));
         let across = member.way.cross(DVec3::Y).normalize_or(DVec3::X);

@@ -126,6 +126,10 @@ fn rank(member: &mut Member, outlook: &Outlook<'_>, left: f64, now: f64) -> bool
     member.rank = match member.errand {
         // The hindmost goes first, and pushes the rest out before it.
         Some(Errand::MakeWay { rank, .. }) => rank - left / 100.0,
+        // It backs off before those whom it has sent out, or they would keep it wedged.
+        Some(Errand::Sidestep { .. }) if member.made_way && !member.arrived => {
+            shared.min(left + SENIORITY * since) - 2.0 * outlook.size
+        }
         Some(Errand::GiveUp { at, .. }) => LATE + LATER + at.distance(outlook.location.at),
         _ if member.arrived && member.intent.pushes => LATE + left,
         _ if member.arrived => LATE + 2.0 * LATER + left,

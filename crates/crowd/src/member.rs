@@ -119,6 +119,10 @@ pub struct Member {
     pub since: Option<f64>,
     /// For how long it has pushed its way back to its goal since it arrived.
     pub reclaimed: f64,
+    /// For how long, of late, it has jostled with others who have all arrived.
+    pub fretted: f64,
+    /// For how long it has got nowhere on its errand, though nobody went before it.
+    pub wedged: f64,
     /// How often it has given up, as [`crate::errands::retry`] counts that.
     pub retries: u8,
     /// Whether it has made way for another, and has not come to rest since.
@@ -197,6 +201,8 @@ impl Member {
             next_bypass: 0.0,
             since: None,
             reclaimed: 0.0,
+            fretted: 0.0,
+            wedged: 0.0,
             retries: 0,
             made_way: false,
             berth: 0.0,

@@ -22,7 +22,7 @@ const FAILED: f64 = 8.0;
 /// A place is free if nobody is within so many times an agent's size of it. Pushing makes room of such chinks.
 const CHINK: f64 = 0.4;
 /// Of 22 places in a room, at most the first number are free if it is full, and at least the second if not.
-const VACANCIES: [usize; 2] = [2, 6];
+const VACANCIES: [usize; 2] = [2, 4];
 
 /// `line` is the queue of one gate, from the back.
 pub fn turn_away(

@@ -125,6 +125,7 @@ pub fn finish(member: &mut Member, made: Move, is_balked: bool, around: &Surroun
     let aims = member.aim != Aim::Nothing;
     if member.errand.is_some() {
         member.manner = if rests { Manner::Idle } else { Manner::Walking };
+        member.wedged = if is_balked { member.wedged + around.seconds } else { 0.0 };
         return;
     } else if rests {
         (member.progress, member.made_way) = (Progress::default(), false);
@@ -144,6 +145,8 @@ pub fn finish(member: &mut Member, made: Move, is_balked: bool, around: &Surroun
             0.0
         };
     }
+    let frets = member.arrived && member.intent.is_calm && member.intent.is_jostled;
+    member.fretted = (member.fretted + if frets { 1.0 } else { -0.25 } * around.seconds).max(0.0);
     member.manner = match rests {
         true if aims => Manner::Settled,
         true => Manner::Idle,
