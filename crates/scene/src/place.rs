@@ -141,7 +141,7 @@ impl Layout {
             [(wish.size.xy(), axes[0]), (wish.size.yx(), axes[1])].into_iter().take(turns)
         {
             // A top takes in every cell that it touches.
-            let margin = if surface.is_furniture() { reader.cell() } else { 0.0 };
+            let margin = if surface.is_furniture() { 1.5 * reader.cell() } else { 0.0 };
             let depths = fitting(&open, sides + margin).depths();
             // A place that barely fits may lie between those that are tried, but on a ridge.
             let is_tried = |square: IVec2, depth: u16| {

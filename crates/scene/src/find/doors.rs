@@ -19,6 +19,8 @@ const BAND: f32 = 0.2;
 const BANDS: std::ops::Range<u8> = 2..9;
 /// How far from the end of a doorway its jamb is looked for.
 const JAMB: f64 = 0.2;
+/// The cells by which fusing depth frames narrows a door, on average: it swells the edge of what it sees.
+const SWELLING: f64 = 0.5;
 /// A narrower or lower gap is a flaw of the scan.
 const LEAST: DVec2 = DVec2::new(0.35, 1.2);
 
@@ -44,7 +46,9 @@ pub fn find(
         let ends = in_line(ends, plan.floor.level.height, surfaces);
         let (base, height) = clear_height(&mut reader, plan, ends)?;
         let jambs = ends.map(|end| jamb(&mut reader, &meshes, end, base));
-        let ends = clear_gap(&jambs, ends, base);
+        let is_fused = site.columns.scanned && !reader.has_faces(reader.cell_of(ends[0]));
+        let swelling = if is_fused { SWELLING * reader.cell() } else { 0.0 };
+        let ends = clear_gap(&jambs, ends, base, swelling as f32);
         let is_door = ends[0].distance(ends[1]) >= LEAST.x;
         is_door.then(|| Thing { rooms, ..door(ends, base.into(), height.into()) })
     };
@@ -133,7 +137,7 @@ fn jamb(
 }
 
 /// The doorway's line, with its ends moved to where the jambs come nearest in the median band.
-fn clear_gap(jambs: &[Vec<Point>; 2], ends: [DVec2; 2], base: f32) -> [DVec2; 2] {
+fn clear_gap(jambs: &[Vec<Point>; 2], ends: [DVec2; 2], base: f32, swelling: f32) -> [DVec2; 2] {
     let (middle, along) = (ends[0].midpoint(ends[1]), (ends[1] - ends[0]).normalize_or(DVec2::X));
     let gaps = Vec::from_iter(BANDS.filter_map(|band| {
         let [low, high] = [band, band + 1].map(|band| base + f32::from(band) * BAND);
@@ -153,5 +157,6 @@ fn clear_gap(jambs: &[Vec<Point>; 2], ends: [DVec2; 2], base: f32) -> [DVec2; 2]
     let width = |[a, b]: &[DVec2; 2]| a.distance(*b) as f32;
     let Some(usual) = median(gaps.iter().map(width)) else { return ends };
     let centre = median(gaps.iter().map(|[a, b]| along.dot(a.midpoint(*b) - middle) as f32));
-    [-0.5, 0.5].map(|half| middle + along * f64::from(centre.unwrap_or(0.0) + half * usual))
+    [-0.5, 0.5]
+        .map(|half| middle + along * f64::from(centre.unwrap_or(0.0) + half * (usual + swelling)))
 }

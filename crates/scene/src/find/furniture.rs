@@ -28,7 +28,7 @@ struct Setting {
     /// The metres of its rim that have a back, and that have a wall.
     back: f64,
     wall: f64,
-    /// Whether it holds a disc 1.1 m across.
+    /// Whether it holds a disc 1.2 m across.
     is_broad: bool,
 }
 
@@ -166,6 +166,6 @@ fn setting(reader: &mut Reader<'_>, sheet: &Sheet, raster: &Raster, plan: &Plan)
     let depths =
         (sheet.area >= 1.0).then(|| raster.squares.closed(reader.cells(0.15)).depths().values);
     let is_broad =
-        depths.into_iter().flatten().any(|depth| f64::from(depth) / 3.0 * reader.cell() >= 0.55);
+        depths.into_iter().flatten().any(|depth| f64::from(depth) / 3.0 * reader.cell() >= 0.6);
     Setting { hollow, back: longest(backs), wall: longest(walls), is_broad }
 }

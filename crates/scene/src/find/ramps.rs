@@ -50,8 +50,10 @@ pub fn find(samples: &[Sample], cell: f64) -> Vec<Thing> {
         let point = |sample: &Sample| (sample.cell.as_dvec2() + 0.5) * cell;
         let uphill = parts.iter().map(|part| part.1.normalize().as_dvec2()).sum::<DVec2>() / count;
         let line = Line { through: point(parts[0].0), along: uphill.try_normalize()? };
-        let [low, high] = bounds(parts.iter().map(|part| line.project(point(part.0))));
         let slope = f64::from(median(parts.iter().map(|part| part.1.length()))?);
+        // A sample that lies mostly on the landing may pass for a gentle plane.
+        let own = parts.iter().filter(|part| f64::from(part.1.length()) >= slope / 2.0);
+        let [low, high] = bounds(own.map(|part| line.project(point(part.0))));
         let level = median(
             parts
                 .iter()

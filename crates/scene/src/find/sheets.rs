@@ -29,6 +29,8 @@ pub struct Sheet {
     /// The height over the floor, and the usual room above.
     pub rise: f32,
     pub headroom: f32,
+    /// How far its tops usually are from its height. A stretch of a gentle ramp has the most.
+    unevenness: f32,
     pub area: f64,
     /// Along its longer side, through the middle of the rectangle round it.
     pub axis: Line,
@@ -59,6 +61,7 @@ impl Sheet {
             height,
             rise: height - base,
             headroom: median(tops.iter().map(|top| top.1.headroom())).unwrap_or(0.0),
+            unevenness: median(tops.iter().map(|top| (top.1.top - height).abs())).unwrap_or(0.0),
             area: tops.len() as f64 * cell * cell,
             axis: Line {
                 through,
@@ -74,7 +77,7 @@ impl Sheet {
     }
 
     pub fn may_be_tread(&self) -> bool {
-        self.size.x >= 0.4 && self.headroom >= 1.2
+        self.size.x >= 0.4 && self.headroom >= 1.2 && self.unevenness < SAG / 4.0
     }
 }
 

@@ -147,7 +147,8 @@ fn ragged_edge_of_a_partial_scan_is_one_room() {
         let mut centre = DVec2::splat(8.0);
         let views = [(); 7].map(|()| {
             centre += DVec2::from_angle(random.between(0.0, 4.0)) * random.between(0.5, 1.1);
-            (centre, random.between(0.8, 1.5))
+            // Smaller views could meet in a neck as narrow as a door, which a plan cannot tell from one.
+            (centre, random.between(1.05, 1.5))
         });
         let fray = Grid::new(IVec2::splat(360), ()).map(|()| random.between(0.0, 0.15));
         let floor = Grid::from_fn(fray.size, |at| {
