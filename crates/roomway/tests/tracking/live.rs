@@ -78,10 +78,15 @@ fn l4_fusion_waits_while_nothing_known_is_in_view_and_then_catches_up() {
 
         assert!(feed(&mut live, &frames[16..], origin).last().unwrap().is_fused());
         assert!(strays(&mut live, trial) < UNHARMED);
-        // Only the frames that had been set aside saw this floor.
-        let [from, to] = [[1.1, 0.0, 2.0], [3.7, 0.0, 2.4]].map(|at| trial.placement.point(at));
-        let route = live.snapshot().path(&Body::walker(), from, to).unwrap();
-        assert!(route.found().is_some(), "{route:?}");
+        // The frames that had been set aside saw floor that no others did.
+        let area = |map: &Map| map.navigator(&Body::walker().radius(0.0)).unwrap().walkable_area();
+        let [all, without] = [frames.clone(), [&frames[..10], &frames[16..]].concat()]
+            .map(|frames| area(&build(&frames, &Options::new())));
+        let found = area(&live.to_map());
+        assert!(
+            all > without + 0.5 && found > all.midpoint(without),
+            "{found} of {without}..{all}"
+        );
     });
 }
 
