@@ -255,3 +255,41 @@ fn real_levels_and_rooms_are_judged_upright_and_in_metres() {
     }
     assert!(faults.is_empty(), "{faults:#?}");
 }
+
+/// Rooms in a row with nothing in them, and doors under lintels between them.
+fn bare_flat(trial: &mut Trial) -> roomway_sim::Scene {
+    let (rooms, [length, depth]) =
+        (2 + trial.random.below(3), [(); 2].map(|()| trial.size(3.0, 5.0)));
+    let mut scene = homes::shell(rooms as f32 * length, depth, true);
+    for x in (1..rooms).map(|room| room as f32 * length) {
+        let door = trial.size(0.2, depth - 1.1);
+        for x in [x, x + 0.12] {
+            scene.append(&homes::sheet([x, 0.0], [x, door]));
+            scene.append(&homes::sheet([x, door + 0.9], [x, depth]));
+        }
+        scene.block([x, 2.05, door], [x + 0.12, WALL, door + 0.9]);
+    }
+    scene
+}
+
+#[test]
+fn bare_flat_is_stood_up_by_its_doors() {
+    trials(3, |trial| {
+        let mesh = roughened(&bare_flat(trial), &trial.placement);
+        let faults = [cloud(&mesh), mesh].map(|input| {
+            Axis::ALL
+                .map(|up| misread(changed(&input, up, 1.0), &Options::new().cell(0.4), up, 1.0))
+        });
+        assert!(faults.as_flattened().iter().all(Option::is_none), "{faults:?}");
+    });
+}
+
+#[test]
+fn lamp_does_not_turn_an_empty_room_over() {
+    trials(4, |trial| {
+        let ([x, z], side) = ([(); 2].map(|()| trial.size(3.5, 6.0)), trial.size(0.2, 0.35));
+        let mut scene = homes::shell(x, z, true);
+        scene.block([x / 2.0, 1.95, z / 2.0], [x / 2.0 + side, 2.15, z / 2.0 + side]);
+        assert_eq!(misjudged(&roughened(&scene, &trial.placement), 0.4), [""; 0]);
+    });
+}

@@ -1,8 +1,10 @@
 //! A look at an input before it is built: which way is up, and whether the settings make sense.
 
+mod boxed;
 mod convention;
 mod depth;
 mod gravity;
+mod lintels;
 mod reading;
 mod shape;
 mod stance;

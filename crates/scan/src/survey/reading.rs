@@ -38,6 +38,9 @@ pub(super) const COARSEST: f64 = 0.7;
 const LANDSCAPE: f64 = 60.0;
 /// The least share of a room that is upright.
 const LEAST_WALLS: f64 = 0.15;
+/// A modelled room is this much [enclosed](Stance::enclosed), and this share of it is floor or ceiling.
+const ENCLOSED: f64 = 0.4;
+const LIDS: f64 = 0.2;
 const INCH: f64 = 0.0254;
 
 /// What a format or the user says. It is never overruled.
@@ -111,9 +114,11 @@ impl Shape {
         let rooms = others.filter_map(|&axis| {
             let (other, is_rare) = (self.stance(axis, stated), is_model && axis != Axis::Z);
             let lead = if is_rare { MODEL_LEADS[1] + ROOM_LEAD } else { LIVE_LEAD };
-            let is_whole =
-                is_room(&other, MODEL_STOREY) && other.over_floor > 0.75 && other.enclosed > 0.4;
-            (is_whole && other.merit > usual.merit + lead).then_some(other)
+            let is_whole = is_room(&other, MODEL_STOREY)
+                && other.over_floor > 0.75
+                && other.enclosed > ENCLOSED;
+            let has_lids = !is_model || other.floor + other.ceiling > LIDS;
+            (is_whole && has_lids && other.merit > usual.merit + lead).then_some(other)
         });
         self.read(&rooms.max_by(|a, b| odds(a).total_cmp(&odds(b))).unwrap_or(usual), stated)
     }
@@ -135,16 +140,17 @@ impl Shape {
         } else {
             6
         }];
-        let stands = is_room(&usual, MODEL_STOREY) && usual.enclosed > 0.5;
+        let stands = is_room(&usual, MODEL_STOREY) && usual.enclosed > ENCLOSED;
         let leading = tried.iter().filter_map(|&axis| {
             let (other, is_z) = (self.stance(axis, stated), axis == Axis::Z);
             let lead = other.merit - usual.merit - MODEL_LEADS[usize::from(!is_z)];
             // A slab of a ceiling over a sheet of a floor, and a tall cupboard, do not turn a room over.
             let is_furnished = other.up.y > -0.5 || other.legs > FURNISHED;
-            let is_sound = is_room(&other, MODEL_STOREY) && other.enclosed > 0.5 && is_furnished
-                || is_z
-                    && (other.level > 1.5 * usual.level
-                        || other.plan.min_element() > 2.0 * usual.plan.min_element());
+            let is_sound =
+                is_room(&other, MODEL_STOREY) && other.enclosed > ENCLOSED && is_furnished
+                    || is_z
+                        && (other.level > 1.5 * usual.level
+                            || other.plan.min_element() > 2.0 * usual.plan.min_element());
             (lead > if stands { ROOM_LEAD } else { 0.0 } && is_sound).then_some((lead, other))
         });
         self.read(&leading.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(usual, |best| best.1), stated)
@@ -231,7 +237,7 @@ impl Shape {
         let is_rough = self.is_cloud || self.grain.is_some();
         let is_room = match is_rough {
             true => is_room(stance, SCAN_STOREY),
-            false => is_room(stance, MODEL_STOREY) && stance.enclosed > 0.5,
+            false => is_room(stance, MODEL_STOREY) && stance.enclosed > ENCLOSED,
         };
         // No ceiling is under 1.9 m.
         let in_inches =

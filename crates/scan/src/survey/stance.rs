@@ -1,21 +1,29 @@
 //! What a shape looks like when it is stood with some direction up.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use roomway_geometry::Basis;
 
-use super::{gravity::Facet, shape::trimmed};
+use super::{
+    boxed::{Boxed, Squares, UPRIGHT, boxed},
+    gravity::Facet,
+    lintels,
+};
 
-/// The cosines, with up, of a level facet's normal and of an upright one's.
-const LEVEL: f64 = 0.9;
-const UPRIGHT: f64 = 0.2;
-/// The share of the height, at the bottom and at the top, that holds the floor and the ceiling.
-const OUTERMOST: f64 = 0.12;
 /// The plan is cut into so many squares along its mean side: to find floor, and to find walls.
 const SQUARES: [f64; 2] = [9.0, 14.4];
 /// The layers in which level surfaces are counted, to find storeys.
 const LAYERS: usize = 48;
 /// Furniture is lower than this, in metres.
 const FURNITURE: f64 = 1.2;
+/// A room is closed if this share of it lies between a floor and a ceiling.
+const CLOSED: f64 = 0.7;
+/// The surface of a large lamp, in square metres.
+const LAMP: f64 = 0.7;
+/// A flat is bare if less than this share of it is things.
+const BARE: f64 = 0.04;
+/// The facets of lintels that say little.
+const LINTEL: f64 = 12.0;
+/// Furniture hides at most so many times the area of its tops.
+const HIDING: f64 = 3.0;
 /// A storey that is this high, in the input's units, is in centimetres; then, in millimetres.
 pub const CENTIMETRES: f64 = 75.0;
 const MILLIMETRES: f64 = 800.0;
@@ -43,43 +51,6 @@ pub struct Stance {
     pub enclosed: f64,
 }
 
-/// A facet in the box around them all.
-struct Boxed {
-    /// From the box's least corner.
-    plan: DVec2,
-    /// From 0 to 1.
-    height: f64,
-    is_level: bool,
-}
-
-/// A byte of marks for each square of the plan.
-struct Squares {
-    side: f64,
-    width: usize,
-    marks: Vec<u8>,
-}
-
-impl Squares {
-    fn new(plan: DVec2, along: f64, all: &[Boxed], mark: impl Fn(&Boxed) -> u8) -> Self {
-        let side = (plan.element_product().sqrt() / along).max(plan.max_element() / 200.0);
-        let [width, depth] = plan.to_array().map(|length| (length / side) as usize + 1);
-        let mut squares = Self { side, width, marks: vec![0; width * depth] };
-        for facet in all {
-            let index = squares.index(facet);
-            squares.marks[index] |= mark(facet);
-        }
-        squares
-    }
-
-    fn index(&self, facet: &Boxed) -> usize {
-        (facet.plan.y / self.side) as usize * self.width + (facet.plan.x / self.side) as usize
-    }
-
-    fn at(&self, facet: &Boxed) -> u8 {
-        self.marks[self.index(facet)]
-    }
-}
-
 impl Stance {
     /// The weights were fitted to simulated rooms, flats and corridors, and to 14 real scans.
     pub fn new(facets: &[Facet], up: DVec3, stated_unit: Option<f64>) -> Self {
@@ -87,10 +58,8 @@ impl Stance {
         let share = |test: &dyn Fn(&Boxed) -> bool| {
             all.iter().filter(|facet| test(facet)).count() as f64 / all.len().max(1) as f64
         };
-        let is_floor = |facet: &Boxed| facet.is_level && facet.height < OUTERMOST;
-        let is_ceiling = |facet: &Boxed| facet.is_level && facet.height > 1.0 - OUTERMOST;
         let (level, floor, ceiling) =
-            (share(&|facet| facet.is_level), share(&is_floor), share(&is_ceiling));
+            (share(&|facet| facet.is_level), share(&Boxed::is_floor), share(&Boxed::is_ceiling));
         let storey = size.y * storey_share(&all, floor.max(ceiling));
         let unit = stated_unit.unwrap_or(match storey {
             ..CENTIMETRES => 1.0,
@@ -98,27 +67,47 @@ impl Stance {
             _ => 0.001,
         });
 
-        let lids = Squares::new(size.xz(), SQUARES[0], &all, |facet| {
-            u8::from(is_floor(facet)) | u8::from(is_ceiling(facet) || 2.0 * ceiling < floor) << 1
+        let side = |along: f64| size.xz().element_product().sqrt() / along;
+        let lids = Squares::new(size.xz(), side(SQUARES[0]), &all, |facet| {
+            u8::from(facet.is_floor()) | u8::from(facet.is_ceiling()) << 1
         });
-        let sides = Squares::new(size.xz(), SQUARES[1], &all, |facet| {
+        // Where both lids cover the plan, one is the larger only by what furniture hides, or by a second skin.
+        let is_closed = share(&|facet| lids.at(facet.plan) == 3) > CLOSED;
+        let most = floor.min(ceiling) + HIDING * (level - floor - ceiling);
+        let skins = if is_closed { (floor.max(ceiling) - most).max(0.0) } else { 0.0 };
+        let [floor, ceiling] = [floor, ceiling].map(|it| it.min(floor.max(ceiling) - skins));
+        let sides = Squares::new(size.xz(), side(SQUARES[1]), &all, |facet| {
             (u8::from(!facet.is_level) << (facet.height * 6.0) as u8) & 0b1_1110
         });
-        let is_wall = |facet: &Boxed| sides.at(facet).count_ones() >= 3;
-        let over_floor = share(&|facet| lids.at(facet) & 1 == 1);
+        let is_wall = |facet: &Boxed| sides.at(facet.plan).count_ones() >= 3;
+        let over_floor = share(&|facet| lids.at(facet.plan) & 1 == 1);
 
         // Things stand on floors, and seldom hang from ceilings.
         let tall = size.y * unit;
-        let lowness = |from: f64, test: &dyn Fn(&Boxed) -> bool| {
+        // But a lamp does, and is all that there is in an empty room.
+        let lamp =
+            if is_closed { LAMP * floor / (size.xz() * unit).element_product() } else { 0.0 };
+        let ends = |from: f64, test: &dyn Fn(&Boxed) -> bool| {
             let within = from / tall..(FURNITURE / tall).min(0.5);
             let low = share(&|facet| within.contains(&facet.height) && test(facet));
-            let high = share(&|facet| within.contains(&(1.0 - facet.height)) && test(facet));
-            (low - high) / (low + high + 0.01)
+            [low, share(&|facet| within.contains(&(1.0 - facet.height)) && test(facet))]
         };
-        let things = lowness(0.15, &|facet| lids.at(facet) == 3 && !is_wall(facet));
-        let legs =
-            lowness(0.15, &|facet| lids.at(facet) == 3 && !is_wall(facet) && !facet.is_level);
-        let tops = lowness(0.3, &|facet| facet.is_level);
+        let lowness = |[low, high]: [f64; 2], lamp: f64| {
+            (low - high - (low - high).clamp(-lamp, lamp)) / (low + high + 0.01)
+        };
+        let is_thing = |facet: &Boxed| {
+            let is_inside = lids.at(facet.plan) | u8::from(2.0 * ceiling < floor) << 1 == 3;
+            is_inside && !is_wall(facet) && !(is_closed && (facet.is_floor() || facet.is_ceiling()))
+        };
+        let clutter = ends(0.15, &is_thing);
+        let things = lowness(clutter, lamp);
+        let legs = lowness(ends(0.15, &|facet| is_thing(facet) && !facet.is_level), lamp);
+        let tops = lowness(ends(0.3, &|facet| facet.is_level), lamp / 2.0);
+        // Lintels and beams do too, and look like the sides of furniture to a flat on its head.
+        let is_bare = is_closed && clutter[0] + clutter[1] < BARE;
+        let [kerbs, lintels] =
+            if is_bare { lintels::counts(&all, size, unit, floor) } else { [0.0; 2] };
+        let hanging = (lintels - kerbs) / (lintels + kerbs + LINTEL);
         // A floor often has no ceiling, but a wall has another opposite it, and may have it close by.
         let both = floor.min(ceiling);
         let cramped = ((2.2 - tall) / 0.5).clamp(0.0, 1.0) * (10.0 * both).min(1.0);
@@ -129,11 +118,16 @@ impl Stance {
         let is_house = floor > 0.06 && (2.0..4.5).contains(&(storey * unit));
         let height = if is_house { (size.y * storey).sqrt() } else { size.y };
         let wide = libm::log(size.xz().min_element() / height).clamp(-1.0, 1.0);
-        let merit =
-            12.2 * level + 7.7 * over_floor + 4.7 * wide + 2.6 * things + 2.5 * tops + 6.9 * hidden
-                - 22.6 * both
-                - 10.0 * ceiling.sqrt()
-                - 12.5 * cramped;
+        let merit = 12.2 * level
+            + 7.7 * over_floor
+            + 4.7 * wide
+            + 2.6 * things
+            + 2.5 * tops
+            + 6.9 * hidden
+            + 5.0 * hanging
+            - 22.6 * both
+            - 10.0 * ceiling.sqrt()
+            - 12.5 * cramped;
 
         let on_rim =
             |facet: &Boxed| facet.plan.min(size.xz() - facet.plan).min_element() < sides.side;
@@ -156,32 +150,6 @@ impl Stance {
             enclosed,
         }
     }
-}
-
-/// The facets in the box that is square with the walls, and its size.
-fn boxed(facets: &[Facet], up: DVec3) -> (Vec<Boxed>, DVec3) {
-    let axes = Basis::new(up, DVec3::ZERO).axes.transpose();
-    let normals = facets.iter().map(|&(_, normal)| axes * normal);
-    // Four times a wall's angle is the same for all four walls of a room.
-    let fourfold = normals.filter(|normal| normal.y.abs() < UPRIGHT).map(|normal| {
-        let twice = normal.xz().rotate(normal.xz());
-        twice.rotate(twice)
-    });
-    let sum: DVec2 = fourfold.sum();
-    let turn = DVec2::from_angle(-libm::atan2(sum.y, sum.x) / 4.0);
-    let places = Vec::from_iter(facets.iter().map(|&(point, _)| {
-        let at = axes * point;
-        let plan = turn.rotate(at.xz());
-        DVec3::new(plan.x, at.y, plan.y)
-    }));
-    let ranges = [0, 1, 2].map(|axis| trimmed(places.iter().map(|at| at[axis]).collect()));
-    let [low, high] = [0, 1].map(|end| DVec3::from(ranges.map(|range| range[end])));
-    let size = (high - low).max(DVec3::splat(1e-9));
-    let all = places.iter().zip(facets).map(|(&at, (_, normal))| {
-        let at = (at - low).clamp(DVec3::ZERO, size);
-        Boxed { plan: at.xz(), height: at.y / size.y, is_level: normal.dot(up).abs() > LEVEL }
-    });
-    (all.collect(), size)
 }
 
 /// The share of the whole height that lies between two large level surfaces, if there are any.

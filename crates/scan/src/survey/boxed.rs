@@ -1,0 +1,91 @@
+//! A shape's facets in the box that is square with its walls, and marks on the plan of that box.
+
+use glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
+use roomway_geometry::Basis;
+
+use super::{gravity::Facet, shape::trimmed};
+
+/// The cosines, with up, of a level facet's normal and of an upright one's.
+const LEVEL: f64 = 0.9;
+pub const UPRIGHT: f64 = 0.2;
+/// The share of the height, at the bottom and at the top, that holds the floor and the ceiling.
+const OUTERMOST: f64 = 0.12;
+
+/// A facet in the box around them all.
+pub struct Boxed {
+    /// From the box's least corner.
+    pub plan: DVec2,
+    /// From 0 to 1.
+    pub height: f64,
+    /// Its normal, seen from above.
+    pub facing: DVec2,
+    pub is_level: bool,
+}
+
+impl Boxed {
+    pub fn is_floor(&self) -> bool {
+        self.is_level && self.height < OUTERMOST
+    }
+
+    pub fn is_ceiling(&self) -> bool {
+        self.is_level && self.height > 1.0 - OUTERMOST
+    }
+}
+
+/// The facets in the box, and its size.
+pub fn boxed(facets: &[Facet], up: DVec3) -> (Vec<Boxed>, DVec3) {
+    let axes = Basis::new(up, DVec3::ZERO).axes.transpose();
+    let normals = facets.iter().map(|&(_, normal)| axes * normal);
+    // Four times a wall's angle is the same for all four walls of a room.
+    let fourfold = normals.clone().filter(|normal| normal.y.abs() < UPRIGHT).map(|normal| {
+        let twice = normal.xz().rotate(normal.xz());
+        twice.rotate(twice)
+    });
+    let sum: DVec2 = fourfold.sum();
+    let turn = DVec2::from_angle(-libm::atan2(sum.y, sum.x) / 4.0);
+    let places = Vec::from_iter(facets.iter().map(|&(point, _)| {
+        let at = axes * point;
+        let plan = turn.rotate(at.xz());
+        DVec3::new(plan.x, at.y, plan.y)
+    }));
+    let ranges = [0, 1, 2].map(|axis| trimmed(places.iter().map(|at| at[axis]).collect()));
+    let [low, high] = [0, 1].map(|end| DVec3::from(ranges.map(|range| range[end])));
+    let size = (high - low).max(DVec3::splat(1e-9));
+    let all = places.iter().zip(normals).map(|(&at, normal)| {
+        let (at, facing) = ((at - low).clamp(DVec3::ZERO, size), turn.rotate(normal.xz()));
+        Boxed { plan: at.xz(), height: at.y / size.y, facing, is_level: normal.y.abs() > LEVEL }
+    });
+    (all.collect(), size)
+}
+
+/// A byte of marks for each square of the plan.
+pub struct Squares {
+    pub side: f64,
+    /// The last square along each axis. It takes in what is left over, where a sliver would be mostly empty.
+    last: UVec2,
+    marks: Vec<u8>,
+}
+
+impl Squares {
+    pub fn new(plan: DVec2, side: f64, all: &[Boxed], mark: impl Fn(&Boxed) -> u8) -> Self {
+        let side = side.max(plan.max_element() / 200.0);
+        let last = (plan / side - 0.5).as_uvec2();
+        let marks = vec![0; (last + 1).element_product() as usize];
+        let mut squares = Self { side, last, marks };
+        for facet in all {
+            let index = squares.index(facet.plan);
+            squares.marks[index] |= mark(facet);
+        }
+        squares
+    }
+
+    fn index(&self, at: DVec2) -> usize {
+        let square = (at / self.side).as_uvec2().min(self.last);
+        (square.y * (self.last.x + 1) + square.x) as usize
+    }
+
+    /// The marks at a point, or at the nearest within the plan.
+    pub fn at(&self, at: DVec2) -> u8 {
+        self.marks[self.index(at)]
+    }
+}
