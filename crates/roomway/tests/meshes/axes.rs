@@ -3,6 +3,7 @@
 use glam::{DMat3, DVec3};
 use roomway::{Axis, LiveMap, Map, Mesh, Obstacle, Options, Up};
 use roomway_geometry::{Basis, Random};
+use roomway_sim::{Heading, Scene};
 use roomway_testkit::{Placement, Trial, data, data_test, mesh_of, trials};
 
 use crate::{
@@ -257,7 +258,7 @@ fn real_levels_and_rooms_are_judged_upright_and_in_metres() {
 }
 
 /// Rooms in a row with nothing in them, and doors under lintels between them.
-fn bare_flat(trial: &mut Trial) -> roomway_sim::Scene {
+fn bare_flat(trial: &mut Trial) -> Scene {
     let (rooms, [length, depth]) =
         (2 + trial.random.below(3), [(); 2].map(|()| trial.size(3.0, 5.0)));
     let mut scene = homes::shell(rooms as f32 * length, depth, true);
@@ -291,5 +292,37 @@ fn lamp_does_not_turn_an_empty_room_over() {
         let mut scene = homes::shell(x, z, true);
         scene.block([x / 2.0, 1.95, z / 2.0], [x / 2.0 + side, 2.15, z / 2.0 + side]);
         assert_eq!(misjudged(&roughened(&scene, &trial.placement), 0.4), [""; 0]);
+    });
+}
+
+/// Two or three storeys of two furnished rooms each, with one stair, as a scanner sees them from within.
+fn terraced_house(trial: &mut Trial) -> Scene {
+    let (width, depth, mut house) = (trial.size(3.6, 5.5), trial.size(6.5, 10.0), Scene::new());
+    let (storeys, wall) = (2 + trial.random.below(2), trial.size(3.0, depth - 3.0));
+    for storey in 0..storeys {
+        let mut scene = homes::shell(width, depth, true);
+        for z in [wall, wall + 0.1] {
+            scene.append(&homes::sheet([0.0, z], [1.0, z]));
+            scene.append(&homes::sheet([1.9, z], [width, z]));
+        }
+        scene.block([1.0, 2.05, wall], [1.9, WALL, wall + 0.1]);
+        for z in [0.1, wall + 0.5] {
+            let [x, long, high] =
+                [(2.0, width - 1.5), (1.0, 2.0), (0.4, 0.9)].map(|it| trial.size(it.0, it.1));
+            scene.block([x, 0.0, z], [x + 1.2, high, z + long]);
+        }
+        if storey + 1 < storeys {
+            scene.stairs([0.45, 0.0, 0.2], Heading::PlusZ, 0.85, 12, [0.2, 0.22]);
+        }
+        house.append(scene.transform(0.0, [0.0, 2.75 * storey as f32, 0.0]));
+    }
+    house
+}
+
+#[test]
+fn narrow_house_stands_on_its_floors() {
+    trials(3, |trial| {
+        let mesh = roughened(&terraced_house(trial), &trial.placement);
+        assert_eq!(misjudged(&mesh, 0.4), [""; 0]);
     });
 }

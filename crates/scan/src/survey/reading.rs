@@ -212,16 +212,18 @@ impl Shape {
     /// Both senses of each direction that much of the shape is square with.
     fn directions(&self) -> impl Iterator<Item = DVec3> {
         let few = Vec::from_iter(self.facets.iter().copied().step_by(self.facets.len() / 1500 + 1));
-        let facing =
-            |up: &DVec3| few.iter().filter(|(_, normal)| normal.dot(*up).abs() > 0.99).count();
+        let facing = |up: DVec3, cosine: f64| {
+            few.iter().filter(|(_, normal)| normal.dot(up).abs() > cosine).count()
+        };
         let normals = few.iter().step_by(few.len() / 40 + 1).map(|&(_, normal)| normal);
         let mut seeds = Vec::from_iter(DVec3::AXES.into_iter().chain(normals).map(|seed| {
             let up = square_up(&few, square_up(&few, seed));
-            (facing(&up), up)
+            (facing(up, 0.99), facing(up, ALONG), up)
         }));
-        seeds.arrange_by_key(|seed| std::cmp::Reverse(seed.0));
+        // One that is a few degrees off has as many facets near it, but not as many along it.
+        seeds.arrange_by_key(|seed| std::cmp::Reverse(seed.0 + seed.1));
         let mut kept: Vec<(usize, DVec3)> = Vec::new();
-        for (count, up) in seeds {
+        for (count, _, up) in seeds {
             // Beside a strong direction, a weak one is its noise.
             let is_apart = |&(more, other): &(usize, DVec3)| {
                 other.dot(up).abs() < if 3 * count > more { 0.9 } else { 0.7 }

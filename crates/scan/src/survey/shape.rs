@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{gravity::Facet, reading::COARSEST, stance::CENTIMETRES};
 use crate::{
-    neighbourhood::{Plane, thinned},
+    neighbourhood::{Plane, Site, thinned},
     tree::Tree,
 };
 
@@ -14,6 +14,8 @@ use crate::{
 const SAMPLES: [usize; 2] = [1000, 8000];
 /// The most points of a cloud that are looked at.
 const POINTS: usize = 200_000;
+/// How many times closer the sites are for a second look.
+const FINER: f32 = 3.0;
 /// A facet this many times as far from the middle as most are is no part of the place.
 const STRAY: f64 = 20.0;
 /// A mesh is rough if it has so many triangles, and this share of its area is on some that are parallel
@@ -154,11 +156,16 @@ fn fit_planes(points: &[Vec3]) -> Vec<Facet> {
         side *= (sites.len() as f32 / SAMPLES[1].min(points.len() / 2).max(1) as f32).sqrt();
         sites = thinned(points.iter().copied(), side);
     }
-    let (tree, mut near) = (Tree::new(sites), Vec::new());
-    let planes = tree.items().iter().filter_map(|site| {
-        tree.nearest_few(site.at, 10, 5.0 * side, &mut near);
-        let plane = Plane::through(near.iter().map(|(_, other)| other.at))?;
-        (!plane.is_lump()).then_some((site.at.into(), plane.normal))
+    // A floor and the ceiling under it may be nearer than the sites are, and part only among finer ones.
+    let [coarse, fine] = [sites, thinned(points.iter().copied(), side / FINER)].map(Tree::new);
+    let mut near = Vec::new();
+    let planes = coarse.items().iter().filter_map(|site| {
+        let mut among = |tree: &Tree<Site>| {
+            tree.nearest_few(site.at, 10, 5.0 * side, &mut near);
+            Plane::through(near.iter().map(|(_, other)| other.at))
+        };
+        let plane = among(&coarse).filter(|plane| !plane.is_lump());
+        Some((site.at.into(), plane.or_else(|| among(&fine).filter(Plane::is_flat))?.normal))
     });
     let mut facets: Vec<Facet> = planes.collect();
     (0..3).for_each(|axis| drop_far_groups(&mut facets, axis));

@@ -114,9 +114,12 @@ impl Stance {
         // Where both were scanned, furniture hides some of the floor.
         let closed = (1.5 * both / (floor.max(ceiling) + 1e-9)).min(1.0).powi(2);
         let hidden = closed * (ceiling - floor) / (ceiling + floor + 0.01);
-        // Rooms and levels are wider than they are tall. A house of several storeys is less so.
-        let is_house = floor > 0.06 && (2.0..4.5).contains(&(storey * unit));
-        let height = if is_house { (size.y * storey).sqrt() } else { size.y };
+        // Rooms and levels are wider than they are tall. Of a house, each storey is; of a hall, less so.
+        let height = match storey * unit {
+            2.0..3.3 if floor > 0.04 => storey,
+            2.0..4.5 if floor > 0.06 => (size.y * storey).sqrt(),
+            _ => size.y,
+        };
         let wide = libm::log(size.xz().min_element() / height).clamp(-1.0, 1.0);
         let merit = 12.2 * level
             + 7.7 * over_floor
@@ -158,7 +161,11 @@ fn storey_share(all: &[Boxed], floor: f64) -> f64 {
     for facet in all.iter().filter(|facet| facet.is_level) {
         layers[(facet.height * LAYERS as f64) as usize] += 1.0 / all.len() as f64;
     }
-    let is_large = |&layer: &usize| layer % LAYERS == 0 || layers[layer] > floor / 4.0;
+    // A surface may lie across the border of two layers.
+    let with_next = |layer: usize| layers[layer] + layers[layer - 1].max(layers[layer + 1]);
+    let is_large = |&layer: &usize| {
+        layer % LAYERS == 0 || layers[layer] > floor / 8.0 && with_next(layer) > floor / 3.0
+    };
     let large = Vec::from_iter((0..=LAYERS).filter(is_large));
     large.windows(2).map(|pair| pair[1] - pair[0]).max().unwrap_or(LAYERS) as f64 / LAYERS as f64
 }
