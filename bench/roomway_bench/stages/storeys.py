@@ -11,6 +11,7 @@ from ..errors import BenchError
 from ..runner import Run, Runner, least_mb, least_ms
 from ..summary import Block
 from ..table import Ratio, Row, table
+from .growth import LIMIT
 
 INPUTS = "nothing"
 PACKAGES: list[str] = []
@@ -18,7 +19,7 @@ REPEATS = 3
 
 STOREYS = {"1-storey": 1} | {f"{count}-storeys": count for count in (2, 3, 10, 20)}
 # A flight within one storey takes no stair, so it is not a tenth of one through ten.
-TENFOLD, MOST_GROWTH = ("2-storeys", "20-storeys"), 12
+TENFOLD = ("2-storeys", "20-storeys")
 CAT, JUMP = ["--radius", "0.08", "--height", "0.25"], ["--jump", "0.8"]
 FLIER, FLYING_M = ["--fly", "--radius", "0.15"], 1.5
 OVER_WALK, FIRST_BAKES, LINK_BAKES = 10, 3, 2
@@ -48,7 +49,7 @@ def report(runner: Runner, _peer: Path, _data: Path, names: list[str]) -> Iterat
     )
     yield table("flight", {name: flight for name, (_, flight) in rows.items()}, means=False)
     if rows.keys() >= set(TENFOLD):
-        yield f"From 2 storeys to 20, time and memory may each grow {MOST_GROWTH} times."
+        yield f"From 2 storeys to 20, time and memory may each grow {LIMIT} times."
         (few_links, few_flights), (links, flights) = (rows[name] for name in TENFOLD)
         growths = {
             "bake": _growth(few_links, links, "bake ms"),
@@ -66,7 +67,7 @@ def _growth(few: Row, many: Row, time: str) -> Row:
     return {
         "of time": Ratio(growth(time)),
         "of memory": Ratio(growth("MB")),
-        "met": "yes" if max(growth(time), growth("MB")) <= MOST_GROWTH else "no",
+        "met": "yes" if max(growth(time), growth("MB")) <= LIMIT else "no",
     }
 
 

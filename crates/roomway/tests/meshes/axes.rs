@@ -286,11 +286,20 @@ fn bare_flat_is_stood_up_by_its_doors() {
 }
 
 #[test]
-fn lamp_does_not_turn_an_empty_room_over() {
-    trials(4, |trial| {
-        let ([x, z], side) = ([(); 2].map(|()| trial.size(3.5, 6.0)), trial.size(0.2, 0.35));
-        let mut scene = homes::shell(x, z, true);
-        scene.block([x / 2.0, 1.95, z / 2.0], [x / 2.0 + side, 2.15, z / 2.0 + side]);
+fn what_hangs_from_a_ceiling_does_not_turn_an_empty_room_over() {
+    trials(8, |trial| {
+        let ([x, z], side) = ([(); 2].map(|()| trial.size(3.5, 6.0)), trial.size(0.2, 0.45));
+        let (mut scene, fittings) = (homes::shell(x, z, true), 1 + trial.random.below(7));
+        let [lamp, bulkhead, beams] = [1, 2, 4].map(|bit| fittings & bit != 0);
+        if lamp {
+            scene.block([x / 2.0, 1.95, z / 2.0], [x / 2.0 + side, 2.15, z / 2.0 + side]);
+        }
+        if bulkhead {
+            scene.block([0.0, 2.1, 0.0], [x, WALL, 0.7]);
+        }
+        for at in [0.8, 1.8, 2.8].into_iter().filter(|_| beams) {
+            scene.block([at, 2.3, 0.0], [at + 0.15, WALL, z]);
+        }
         assert_eq!(misjudged(&roughened(&scene, &trial.placement), 0.4), [""; 0]);
     });
 }

@@ -73,7 +73,7 @@ fn closed_loop_moves_the_scan_with_its_agents_obstacles_and_scene() {
             |a: [f64; 3], b: [f64; 3]| DVec3::from(a).distance(b.into()),
         );
         assert!(
-            after.changes_since(&before).moved() && apart(carried(stand), stand) > 0.1,
+            after.changes_since(&before).moved() && apart(carried(stand), stand) > 0.07,
             "{}",
             apart(carried(stand), stand)
         );

@@ -39,8 +39,12 @@ fn full_turn_is_tracked_and_the_room_can_be_walked() {
         assert_eq!(count(&map, TrackingState::Lost), 0);
         assert_follows(&map, &frames, [0.04, 1.0]);
         assert!(DVec3::from(map.up()).angle_between(DVec3::Y).to_degrees() < 0.6);
-        let placed = Placed { map, placement: trial.placement };
-        placed.route(&Body::walker(), [1.3, 0.0, 1.3], [3.7, 0.0, 2.6]).unwrap();
+        // A narrow camera does not see all the floor on the way, even with true poses.
+        let [tracked, given] = [map, build(&frames, &Options::new())].map(|map| {
+            let placed = Placed { map, placement: trial.placement };
+            placed.route(&Body::walker(), [1.3, 0.0, 1.3], [3.7, 0.0, 2.6])
+        });
+        assert!(tracked.is_ok() || given.is_err(), "{tracked:?}");
     });
 }
 

@@ -32,6 +32,11 @@ impl Boxed {
     }
 }
 
+/// The share of all facets that pass a test.
+pub fn share(all: &[Boxed], test: &dyn Fn(&Boxed) -> bool) -> f64 {
+    all.iter().filter(|facet| test(facet)).count() as f64 / all.len().max(1) as f64
+}
+
 /// The facets in the box, and its size.
 pub fn boxed(facets: &[Facet], up: DVec3) -> (Vec<Boxed>, DVec3) {
     let axes = Basis::new(up, DVec3::ZERO).axes.transpose();

@@ -38,8 +38,9 @@ pub(super) const COARSEST: f64 = 0.7;
 const LANDSCAPE: f64 = 60.0;
 /// The least share of a room that is upright.
 const LEAST_WALLS: f64 = 0.15;
-/// A modelled room is this much [enclosed](Stance::enclosed), and this share of it is floor or ceiling.
-const ENCLOSED: f64 = 0.4;
+/// How [enclosed](Stance::enclosed) a room is at least; and a model that is turned for being one.
+const ENCLOSED: [f64; 2] = [0.4, 0.5];
+/// The least share of a live model that is floor or ceiling, if it is turned.
 const LIDS: f64 = 0.2;
 const INCH: f64 = 0.0254;
 
@@ -116,7 +117,7 @@ impl Shape {
             let lead = if is_rare { MODEL_LEADS[1] + ROOM_LEAD } else { LIVE_LEAD };
             let is_whole = is_room(&other, MODEL_STOREY)
                 && other.over_floor > 0.75
-                && other.enclosed > ENCLOSED;
+                && other.enclosed > ENCLOSED[0];
             let has_lids = !is_model || other.floor + other.ceiling > LIDS;
             (is_whole && has_lids && other.merit > usual.merit + lead).then_some(other)
         });
@@ -140,14 +141,14 @@ impl Shape {
         } else {
             6
         }];
-        let stands = is_room(&usual, MODEL_STOREY) && usual.enclosed > ENCLOSED;
+        let stands = is_room(&usual, MODEL_STOREY) && usual.enclosed > ENCLOSED[1];
         let leading = tried.iter().filter_map(|&axis| {
             let (other, is_z) = (self.stance(axis, stated), axis == Axis::Z);
             let lead = other.merit - usual.merit - MODEL_LEADS[usize::from(!is_z)];
             // A slab of a ceiling over a sheet of a floor, and a tall cupboard, do not turn a room over.
             let is_furnished = other.up.y > -0.5 || other.legs > FURNISHED;
             let is_sound =
-                is_room(&other, MODEL_STOREY) && other.enclosed > ENCLOSED && is_furnished
+                is_room(&other, MODEL_STOREY) && other.enclosed > ENCLOSED[1] && is_furnished
                     || is_z
                         && (other.level > 1.5 * usual.level
                             || other.plan.min_element() > 2.0 * usual.plan.min_element());
@@ -181,8 +182,9 @@ impl Shape {
             let [y, z] = [Axis::Y, Axis::Z].map(|axis| self.stance(axis, stated));
             stances = vec![if z.merit > y.merit + MODEL_LEADS[0] { z } else { y }];
         }
-        // Custom alone does not outweigh the geometry.
+        // Custom alone does not lay a room on its side. But few scans are upside down, and many look it.
         if let [first, second, ..] = &mut stances[..]
+            && first.up.dot(second.up) > -ALONG
             && odds(first) - odds(second) < TIE
             && second.merit - first.merit > DOUBT
         {
@@ -239,7 +241,7 @@ impl Shape {
         let is_rough = self.is_cloud || self.grain.is_some();
         let is_room = match is_rough {
             true => is_room(stance, SCAN_STOREY),
-            false => is_room(stance, MODEL_STOREY) && stance.enclosed > ENCLOSED,
+            false => is_room(stance, MODEL_STOREY) && stance.enclosed > ENCLOSED[0],
         };
         // No ceiling is under 1.9 m.
         let in_inches =

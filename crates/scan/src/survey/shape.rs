@@ -151,13 +151,18 @@ fn fit_planes(points: &[Vec3]) -> Vec<Facet> {
     let along = |axis: usize| Vec::from_iter(points.iter().map(|at| f64::from(at[axis])));
     let spread = [0, 1, 2].map(|axis| ranked(along(axis), 0.9) - ranked(along(axis), 0.1));
     let mut side = (DVec3::from(spread).max_element() as f32 / 30.0).max(1e-6);
-    let mut sites = thinned(points.iter().copied(), side);
+    // A floor at zero would lie between two layers of cubes, and count twice.
+    let thin = |side: f32| {
+        let sites = thinned(points.iter().map(|&at| at + 0.37 * side), side).into_iter();
+        Vec::from_iter(sites.map(|site| Site { at: points[site.index as usize], ..site }))
+    };
+    let mut sites = thin(side);
     for _ in 0..2 {
         side *= (sites.len() as f32 / SAMPLES[1].min(points.len() / 2).max(1) as f32).sqrt();
-        sites = thinned(points.iter().copied(), side);
+        sites = thin(side);
     }
     // A floor and the ceiling under it may be nearer than the sites are, and part only among finer ones.
-    let [coarse, fine] = [sites, thinned(points.iter().copied(), side / FINER)].map(Tree::new);
+    let [coarse, fine] = [sites, thin(side / FINER)].map(Tree::new);
     let mut near = Vec::new();
     let planes = coarse.items().iter().filter_map(|site| {
         let mut among = |tree: &Tree<Site>| {

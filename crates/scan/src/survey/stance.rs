@@ -3,7 +3,8 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::{
-    boxed::{Boxed, Squares, UPRIGHT, boxed},
+    boxed::{Boxed, Squares, UPRIGHT, boxed, share},
+    furniture::Room,
     gravity::Facet,
     lintels,
 };
@@ -12,18 +13,8 @@ use super::{
 const SQUARES: [f64; 2] = [9.0, 14.4];
 /// The layers in which level surfaces are counted, to find storeys.
 const LAYERS: usize = 48;
-/// Furniture is lower than this, in metres.
-const FURNITURE: f64 = 1.2;
 /// A room is closed if this share of it lies between a floor and a ceiling.
-const CLOSED: f64 = 0.7;
-/// The surface of a large lamp, in square metres.
-const LAMP: f64 = 0.7;
-/// A flat is bare if less than this share of it is things.
-const BARE: f64 = 0.04;
-/// The facets of lintels that say little.
-const LINTEL: f64 = 12.0;
-/// Furniture hides at most so many times the area of its tops.
-const HIDING: f64 = 3.0;
+const CLOSED: f64 = 0.78;
 /// A storey that is this high, in the input's units, is in centimetres; then, in millimetres.
 pub const CENTIMETRES: f64 = 75.0;
 const MILLIMETRES: f64 = 800.0;
@@ -55,9 +46,7 @@ impl Stance {
     /// The weights were fitted to simulated rooms, flats and corridors, and to 14 real scans.
     pub fn new(facets: &[Facet], up: DVec3, stated_unit: Option<f64>) -> Self {
         let (all, size) = boxed(facets, up);
-        let share = |test: &dyn Fn(&Boxed) -> bool| {
-            all.iter().filter(|facet| test(facet)).count() as f64 / all.len().max(1) as f64
-        };
+        let share = |test: &dyn Fn(&Boxed) -> bool| share(&all, test);
         let (level, floor, ceiling) =
             (share(&|facet| facet.is_level), share(&Boxed::is_floor), share(&Boxed::is_ceiling));
         let storey = size.y * storey_share(&all, floor.max(ceiling));
@@ -71,46 +60,28 @@ impl Stance {
         let lids = Squares::new(size.xz(), side(SQUARES[0]), &all, |facet| {
             u8::from(facet.is_floor()) | u8::from(facet.is_ceiling()) << 1
         });
-        // Where both lids cover the plan, one is the larger only by what furniture hides, or by a second skin.
+        // Where both lids cover the plan, their sizes say nothing: a bulkhead hides as much as a bed does.
         let is_closed = share(&|facet| lids.at(facet.plan) == 3) > CLOSED;
-        let most = floor.min(ceiling) + HIDING * (level - floor - ceiling);
-        let skins = if is_closed { (floor.max(ceiling) - most).max(0.0) } else { 0.0 };
-        let [floor, ceiling] = [floor, ceiling].map(|it| it.min(floor.max(ceiling) - skins));
+        let [floor, ceiling] = if is_closed { [floor.min(ceiling); 2] } else { [floor, ceiling] };
         let sides = Squares::new(size.xz(), side(SQUARES[1]), &all, |facet| {
             (u8::from(!facet.is_level) << (facet.height * 6.0) as u8) & 0b1_1110
         });
         let is_wall = |facet: &Boxed| sides.at(facet.plan).count_ones() >= 3;
-        let over_floor = share(&|facet| lids.at(facet.plan) & 1 == 1);
+        let over = |lid: u8| share(&|facet| lids.at(facet.plan) & lid != 0);
+        let over_floor = if is_closed { over(1).max(over(2)) } else { over(1) };
 
-        // Things stand on floors, and seldom hang from ceilings.
-        let tall = size.y * unit;
-        // But a lamp does, and is all that there is in an empty room.
-        let lamp =
-            if is_closed { LAMP * floor / (size.xz() * unit).element_product() } else { 0.0 };
-        let ends = |from: f64, test: &dyn Fn(&Boxed) -> bool| {
-            let within = from / tall..(FURNITURE / tall).min(0.5);
-            let low = share(&|facet| within.contains(&facet.height) && test(facet));
-            [low, share(&|facet| within.contains(&(1.0 - facet.height)) && test(facet))]
-        };
-        let lowness = |[low, high]: [f64; 2], lamp: f64| {
-            (low - high - (low - high).clamp(-lamp, lamp)) / (low + high + 0.01)
-        };
         let is_thing = |facet: &Boxed| {
             let is_inside = lids.at(facet.plan) | u8::from(2.0 * ceiling < floor) << 1 == 3;
             is_inside && !is_wall(facet) && !(is_closed && (facet.is_floor() || facet.is_ceiling()))
         };
-        let clutter = ends(0.15, &is_thing);
-        let things = lowness(clutter, lamp);
-        let legs = lowness(ends(0.15, &|facet| is_thing(facet) && !facet.is_level), lamp);
-        let tops = lowness(ends(0.3, &|facet| facet.is_level), lamp / 2.0);
-        // Lintels and beams do too, and look like the sides of furniture to a flat on its head.
-        let is_bare = is_closed && clutter[0] + clutter[1] < BARE;
-        let [kerbs, lintels] =
-            if is_bare { lintels::counts(&all, size, unit, floor) } else { [0.0; 2] };
-        let hanging = (lintels - kerbs) / (lintels + kerbs + LINTEL);
+        let room = Room { all: &all, size, unit, floor, is_closed };
+        let things = room.lowness(0.15, &is_thing);
+        let legs = room.lowness(0.15, &|facet| is_thing(facet) && !facet.is_level);
+        let tops = room.lowness(0.3, &|facet| facet.is_level);
+        let hanging = if room.is_bare(&is_thing) { lintels::highness(&room) } else { 0.0 };
         // A floor often has no ceiling, but a wall has another opposite it, and may have it close by.
         let both = floor.min(ceiling);
-        let cramped = ((2.2 - tall) / 0.5).clamp(0.0, 1.0) * (10.0 * both).min(1.0);
+        let cramped = ((2.2 - size.y * unit) / 0.5).clamp(0.0, 1.0) * (10.0 * both).min(1.0);
         // Where both were scanned, furniture hides some of the floor.
         let closed = (1.5 * both / (floor.max(ceiling) + 1e-9)).min(1.0).powi(2);
         let hidden = closed * (ceiling - floor) / (ceiling + floor + 0.01);

@@ -20,7 +20,7 @@ const BANDS: std::ops::Range<u8> = 2..9;
 /// How far from the end of a doorway its jamb is looked for.
 const JAMB: f64 = 0.2;
 /// The cells by which fusing depth frames narrows a door, on average: it swells the edge of what it sees.
-const SWELLING: f64 = 0.5;
+const SWELLING: f64 = 0.4;
 /// A narrower or lower gap is a flaw of the scan.
 const LEAST: DVec2 = DVec2::new(0.35, 1.2);
 
