@@ -123,8 +123,8 @@ fn try_next(
         }
     }
     // Two who are wedged between walls part only if both back off.
-    let has_asked = members[index].made_way;
-    if !send_to_refuge(members, index, pushed, around) || has_asked {
+    let is_wedged = members[index].has_asked_in_vain();
+    if !send_to_refuge(members, index, pushed, around) || is_wedged {
         let member = &mut members[index];
         let mut random = Random::new(now.to_bits() ^ u64::from(member.id.slot));
         let across = member.way.cross(DVec3::Y).normalize_or(DVec3::X);

@@ -127,7 +127,7 @@ fn rank(member: &mut Member, outlook: &Outlook<'_>, left: f64, now: f64) -> bool
         // The hindmost goes first, and pushes the rest out before it.
         Some(Errand::MakeWay { rank, .. }) => rank - left / 100.0,
         // It backs off before those whom it has sent out, or they would keep it wedged.
-        Some(Errand::Sidestep { .. }) if member.made_way && !member.arrived => {
+        Some(Errand::Sidestep { .. }) if member.has_asked_in_vain() => {
             shared.min(left + SENIORITY * since) - 2.0 * outlook.size
         }
         Some(Errand::GiveUp { at, .. }) => LATE + LATER + at.distance(outlook.location.at),

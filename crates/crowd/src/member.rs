@@ -286,6 +286,11 @@ impl Member {
         self.arrived && self.course.left(self.location.at) < self.berth + HOME * size
     }
 
+    /// Whether it has had others make way, and has still not moved for some seconds.
+    pub fn has_asked_in_vain(&self) -> bool {
+        self.made_way && !self.arrived && self.progress.stalled > 2.5
+    }
+
     /// Where its course leads.
     #[inline]
     pub fn target(&self) -> Option<DVec3> {

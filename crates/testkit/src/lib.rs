@@ -15,4 +15,4 @@ pub use oracle::Oracle;
 pub use recording::{colour_png, depth_png, grey_png, write_recording};
 pub use roomway_testkit_macros::data_test;
 pub use scan::{Placed, Placement, mesh_of};
-pub use trial::{Trial, seeds, trials};
+pub use trial::{Trial, seeds, trials, trials_and};

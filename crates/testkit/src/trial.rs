@@ -30,7 +30,16 @@ pub fn seeds(count: u64) -> Range<u64> {
 /// Runs a test on a trial for each of its [`seeds`], and then fails with the list of those that failed.
 #[track_caller]
 pub fn trials(count: u64, test: impl Fn(&mut Trial)) {
+    trials_and(count, &[], test);
+}
+
+/// The same, with further seeds that have each shown a fault.
+#[track_caller]
+pub fn trials_and(count: u64, telling: &[u64], test: impl Fn(&mut Trial)) {
+    let usual = seeds(count);
+    let further = telling.iter().copied().filter(|seed| usual.start == 0 && !usual.contains(seed));
     let failed: Vec<u64> = seeds(count)
+        .chain(further)
         .filter(|&seed| {
             let mut trial = Trial::new(seed);
             let outcome = catch_unwind(AssertUnwindSafe(|| test(&mut trial)));

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use roomway::{Agent, AgentEventKind, AgentStatus, Body};
-use roomway_testkit::{Trial, trials};
+use roomway_testkit::{Trial, trials, trials_and};
 
 use crate::stage::{Plan, Stage, ground};
 
@@ -161,7 +161,7 @@ fn agent_that_has_arrived_in_a_door_makes_room_and_goes_back() {
 
 #[test]
 fn agent_gets_out_of_a_dead_end_that_another_is_entering() {
-    trials(4, |trial| {
+    trials_and(4, &[20, 62], |trial| {
         let (half, depth) = (trial.size(0.6, 0.7) / 2.0, trial.size(2.0, 3.0));
         let plan = Plan::room([-4.0, depth], [-2.0, 2.0])
             .wall([0.0, depth], [-2.0, -half])

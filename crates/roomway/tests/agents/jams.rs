@@ -5,7 +5,7 @@ use roomway::{
     AgentStatus, Body, Link, LinkKind, LiveMap, Map, Markup, Obstacle, Options, ReasonKind,
 };
 use roomway_sim::Scene;
-use roomway_testkit::{Placement, Trial, data, data_test, trials};
+use roomway_testkit::{Placement, Trial, data, data_test, trials, trials_and};
 
 use crate::throng::{Throng, apart, hall, spread, wall};
 
@@ -177,7 +177,7 @@ fn a13_five_hundred_share_the_one_stair_of_ten_storeys() {
 
 #[test]
 fn a14_those_who_do_not_fit_in_a_room_rest_away_from_its_door_and_say_why() {
-    trials(20, |trial| {
+    trials_and(20, &[71, 145, 278], |trial| {
         for one_goal in [true, false] {
             let mut throng = closet(trial, one_goal);
             while throng.motion_in(10.0) > 0.0 {
@@ -203,7 +203,7 @@ fn a14_those_who_do_not_fit_in_a_room_rest_away_from_its_door_and_say_why() {
 
 #[test]
 fn those_who_were_shut_out_of_a_room_go_in_when_others_leave() {
-    trials(4, |trial| {
+    trials_and(4, &[8], |trial| {
         let mut throng = closet(trial, true);
         throng.motion_in(80.0);
         let inside = throng.crowd.agents().filter(|agent| agent.status() == AgentStatus::Arrived);
@@ -248,6 +248,20 @@ fn thousand_arrive_on_a_real_level() {
         scatter(&mut throng, trial, [12.861, 10.197, -2.101], 1000);
         assert_all_arrive(&mut throng, 400.0);
     });
+}
+
+#[data_test]
+fn agent_on_the_wall_of_a_sliver_finds_its_route() {
+    let map = Map::open_with(data("levels/dungeon.obj"), &Options::new().cell(0.3)).unwrap();
+    let wall = [DVec3::new(-4.5, 10.0, -15.6), DVec3::new(-8.7, 10.0, -15.9)];
+    for step in 1..100 {
+        let mut throng = Throng::new(&map, Placement::default(), 3.5);
+        throng.body = Body::walker().radius(0.3).height(2.0).climb(0.85);
+        let from = wall[0].lerp(wall[1], f64::from(step) / 101.0) - DVec3::Z * 1e-7;
+        throng.add(from, DVec3::new(27.29, 10.0, 2.53));
+        throng.advance();
+        assert_eq!(throng.count(AgentStatus::Moving), 1, "at {from}");
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use glam::DVec3;
 use roomway::{Agent, AgentStatus, Body, Crowd, Map, Options};
 use roomway_geometry::Random;
 use roomway_sim::flat;
-use roomway_testkit::{Placement, data, data_test, trials};
+use roomway_testkit::{Placement, data, data_test, trials, trials_and};
 
 use crate::stage::{Plan, ROUNDING, Stage, ground};
 
@@ -61,7 +61,7 @@ fn late_after(crowd: &mut Crowd, seconds: u32) -> Vec<(AgentStatus, [f64; 3])> {
 #[test]
 fn mixed_crowd_finds_its_way_through_the_flat() {
     let map = Placement::default().model(&flat::scene(), &Options::new()).map;
-    trials(4, |trial| {
+    trials_and(4, &[13], |trial| {
         let body =
             |random: &mut Random| Body::walker().radius([0.1, 0.15, 0.2, 0.25][random.below(4)]);
         let mut crowd = scatter(&map, flat::PLACES[0].1, 20, body, trial.random.bits());

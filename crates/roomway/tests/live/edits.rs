@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use roomway::{Algorithm, Body, Link, LinkKind, LiveMap, Map, Mesh, Obstacle, Options};
 use roomway_sim::Heading;
-use roomway_testkit::{Trial, trials};
+use roomway_testkit::{Trial, trials_and};
 
 use crate::scenes::{assert_alike, bodies, floor, mesh};
 
@@ -69,7 +69,7 @@ impl Contents {
 #[test]
 fn any_sequence_of_edits_equals_a_fresh_build() {
     use Algorithm::{AStar, Exact, Navmesh, Visibility, Waypoints};
-    trials(10, |trial| {
+    trials_and(10, &[45], |trial| {
         let options = Options::new().scanned(trial.random.below(3) == 0);
         let mut contents = Contents::default();
         contents.chunks.insert(13, floor(6.0));

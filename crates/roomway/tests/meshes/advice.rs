@@ -1,7 +1,7 @@
 //! Reasons that could mislead: the true kind, links, and the first obstacle (cases D13 and D14).
 
 use roomway::{Body, Link, LinkKind, Map, Markup, Options, ReasonKind::*};
-use roomway_testkit::{Placed, data, data_test, trials};
+use roomway_testkit::{Placed, data, data_test, trials, trials_and};
 
 use crate::{homes::*, scenes::*};
 
@@ -64,7 +64,7 @@ fn reason_is_about_what_stops_a_body_after_its_links() {
 
 #[test]
 fn first_obstacle_comes_beside_the_worst() {
-    trials(6, |trial| {
+    trials_and(6, &[7], |trial| {
         let mut scene = room([-4.0, 6.0], [-1.5, 1.5]);
         for (x, width) in [(-2.0, 0.7), (0.5, 0.45), (3.0, 0.6)] {
             scene.append(&partition([x, x + 0.1], [-1.5, 1.5], &[[trial.size(-0.5, 0.5), width]]));

@@ -15,7 +15,8 @@ use crate::{
 fn rooms(trial: &mut Trial) -> Vec<Mesh> {
     let build = |kind: usize| {
         let [slabs, ceiling, furnished] = [1, 2, 4].map(|bit| kind & bit != 0);
-        let (x, z, height) = (trial.size(3.5, 10.0), trial.size(3.5, 8.0), trial.size(2.3, 3.0));
+        // A box that is hardly deeper than it is high could be a room either way.
+        let (x, z, height) = (trial.size(4.0, 10.0), trial.size(4.0, 8.0), trial.size(2.3, 3.0));
         let mut scene = floor([0.0, x], [0.0, z]);
         let mut faces = vec![
             ([0.0; 3], [0.0, height, z]),

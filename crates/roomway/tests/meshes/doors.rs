@@ -2,7 +2,7 @@
 
 use roomway::{LiveMap, Map, Obstacle, Options, ReasonKind};
 use roomway_sim::Scene;
-use roomway_testkit::{Placed, Placement, mesh_of, trials};
+use roomway_testkit::{Placed, Placement, mesh_of, trials, trials_and};
 
 use crate::{homes::*, scenes::*};
 
@@ -68,7 +68,7 @@ fn d11_wheelchair_takes_real_doors_and_a_wider_body_is_told_their_widths() {
 
 #[test]
 fn scanned_door_is_true_to_two_centimetres() {
-    trials(4, |trial| {
+    trials_and(4, &[40], |trial| {
         let (width, options) = (trial.size(0.7, 0.95), Options::new().up("y".parse().unwrap()));
         let (scene, placement) = (rooms(0.12, trial.size(-0.3, 0.3), width), trial.placement);
         let mesh = Placed {
@@ -84,7 +84,7 @@ fn scanned_door_is_true_to_two_centimetres() {
 
 #[test]
 fn gap_between_obstacles_is_as_true() {
-    trials(6, |trial| {
+    trials_and(6, &[48], |trial| {
         let (width, degrees) = (f64::from(trial.size(0.5, 0.9)), f64::from(trial.size(0.0, 30.0)));
         let mut live = LiveMap::new(&Options::new()).unwrap();
         live.set_chunk(0, mesh_of(&floor([-2.0, 2.2], [-1.5, 1.5]), &Placement::default()))

@@ -5,13 +5,13 @@ use std::f64::consts::{PI, SQRT_2};
 use glam::{DVec3, Vec3Swizzles};
 use roomway::{Map, Mesh, Options};
 use roomway_sim::Scene;
-use roomway_testkit::{Oracle, mesh_of, trials};
+use roomway_testkit::{Oracle, mesh_of, trials, trials_and};
 
 use crate::scenes::*;
 
 #[test]
 fn m2_ramp_is_not_linked_to_the_floor_beside_it() {
-    trials(8, |trial| {
+    trials_and(8, &[123], |trial| {
         let border = 1.6 + [0.0, 0.001, 0.025, -0.025][trial.random.below(4)];
         let mut scene = floor([0.0, 4.0], [0.0, border]);
         scene.append(&ramp([0.0, 4.0], [border, 3.2], [0.35, trial.size(0.35, 1.0)]));
@@ -158,7 +158,7 @@ fn m11_tiny_body_crosses_a_table_round_a_mug() {
 
 #[test]
 fn m12_feet_stay_within_a_centimetre_of_floor_rug_and_ramp() {
-    trials(8, |trial| {
+    trials_and(8, &[15], |trial| {
         let (rise, mut scene) = (trial.size(0.3, 1.4), Scene::new());
         scene.floor([0.0, 4.0], [0.0, 2.0], 0.013).block([1.0, 0.013, 0.0], [2.5, 0.033, 2.0]);
         let placed =

@@ -6,7 +6,7 @@ use roomway::{
     ReasonKind::{self, *},
 };
 use roomway_sim::{Heading, Scene, turn_about};
-use roomway_testkit::{Placed, Placement, Trial, trials};
+use roomway_testkit::{Placed, Placement, Trial, trials, trials_and};
 
 use crate::scenes::*;
 
@@ -32,7 +32,7 @@ fn assert_is(why: &Refusal, kind: ReasonKind, [measured, tolerance]: [f64; 2], x
 
 #[test]
 fn narrow_door_is_measured() {
-    trials(5, |trial| {
+    trials_and(5, &[13, 32, 96], |trial| {
         let (width, middle) = (trial.size(0.3, 0.6), trial.size(-0.4, 0.4));
         let wall = partition([0.0, trial.size(0.05, 0.4)], SIDES, &[[middle, width]]);
         for (placed, tolerance) in both(trial, hall().append(&wall), 1.2) {
@@ -45,7 +45,7 @@ fn narrow_door_is_measured() {
 
 #[test]
 fn low_lintel_is_measured() {
-    trials(5, |trial| {
+    trials_and(5, &[52], |trial| {
         let headroom = trial.size(1.0, 1.55);
         let mut scene = hall();
         scene.block([0.0, headroom, SIDES[0]], [0.3, WALL, SIDES[1]]);
@@ -59,7 +59,7 @@ fn low_lintel_is_measured() {
 
 #[test]
 fn high_step_is_measured_up_and_down() {
-    trials(5, |trial| {
+    trials_and(5, &[99], |trial| {
         let rise = trial.size(0.33, 0.8);
         let (mut scene, top) = (hall(), [EAST[0], rise.into(), EAST[2]]);
         scene.block([0.0, 0.0, SIDES[0]], [3.0, rise, SIDES[1]]);
@@ -75,7 +75,7 @@ fn high_step_is_measured_up_and_down() {
 
 #[test]
 fn steep_ramp_is_measured() {
-    trials(5, |trial| {
+    trials_and(5, &[5, 77], |trial| {
         let degrees = trial.size(36.0, 62.0);
         let run = 0.8 / degrees.to_radians().tan();
         let mut scene = hall();

@@ -2,7 +2,7 @@
 
 use roomway::{Correction, LabelKind, Map, Markup, Options, Source, SurfaceKind};
 use roomway_sim::{Camera, Heading, Scene, flat};
-use roomway_testkit::{Placed, Placement, trials};
+use roomway_testkit::{Placed, Placement, trials, trials_and};
 
 use crate::home::{CEILING, Home, aside, room_at, shell, table};
 
@@ -73,7 +73,7 @@ fn clouds_of_homes_have_the_same() {
 
 #[test]
 fn depth_scans_of_homes_have_the_same() {
-    trials(3, |trial| {
+    trials_and(3, &[23], |trial| {
         let home = Home::new(trial, true);
         check(&home, &home.scan(trial), 0.1, 0.05);
     });
@@ -116,7 +116,7 @@ fn demo_flat_has_its_rooms_doors_and_stairs() {
 
 #[test]
 fn steps_and_a_ramp_lead_to_a_raised_floor() {
-    trials(6, |trial| {
+    trials_and(6, &[34, 73], |trial| {
         let (mut scene, rise, run) =
             (shell([12.0, 5.0], false), trial.size(0.13, 0.19), trial.size(3.5, 6.0));
         scene.block([8.0, 0.0, 0.0], [12.0, 4.0 * rise, 5.0]).stairs(
@@ -205,7 +205,7 @@ fn markup_names_corrects_removes_and_adds_things_and_is_saved() {
 
 #[test]
 fn corner_sofa_is_a_seat_a_top_bunk_is_a_bed_and_a_ramp_is_no_furniture() {
-    trials(4, |trial| {
+    trials_and(4, &[68], |trial| {
         let mut scene = shell([9.0, 6.0], true);
         scene.block([0.5, 0.0, 0.3], [3.1, 0.85, 0.5]).block([0.5, 0.0, 0.5], [3.1, 0.43, 1.2]);
         scene.block([0.5, 0.0, 1.2], [1.3, 0.43, 2.1]);

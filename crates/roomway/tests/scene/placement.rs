@@ -3,7 +3,7 @@
 use glam::DVec3;
 use roomway::{Body, Options, Place, Placement, SurfaceKind};
 use roomway_sim::Scene;
-use roomway_testkit::{Placed, Trial, trials};
+use roomway_testkit::{Placed, Trial, trials, trials_and};
 
 use crate::home::{CEILING, Home, shell, table};
 
@@ -58,7 +58,7 @@ fn parlour(trial: &mut Trial) -> Scene {
 
 #[test]
 fn things_fit_where_they_are_placed_and_keep_apart() {
-    trials(6, |trial| {
+    trials_and(6, &[6], |trial| {
         let scene = parlour(trial);
         let placed = trial.placement.model(&scene, &Options::new());
         for (on, size, least) in [

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DVec2, DVec3, Vec2};
+use glam::{DVec2, DVec3, IVec2, Vec2};
 use roomway_geometry::columns::{Solid, UNITS};
 use roomway_schema::ReasonKind;
 
@@ -28,6 +28,8 @@ const FLAW: i32 = 4 * UNITS;
 /// An obstacle is named itself, not as the side of a gap, if its share is within this factor of
 /// that for shrinking away from it. A body that has to cross it passes every distance from it.
 const NEAR_TIE: f32 = 1.2;
+/// The most cells that a flap of a scanned jamb covers.
+const FLAP: usize = 4;
 /// Two shares that differ by less than this may be those of one place in a scan.
 const AS_HARD: f64 = 0.2;
 /// The share for anything that the surface refuses, however narrowly.
@@ -315,6 +317,7 @@ impl<'a> Judge<'a> {
             Lack::Headroom(to) => {
                 // A scanned jamb is ragged. What overhangs there is the side of the gap, if that is as hard.
                 if terrain.columns.scanned
+                    && self.is_flap(span, to)
                     && let Some(Gap::Narrow { middle, width, .. }) = gap::at(terrain, span, share)
                     && (1.0 - width / (2.0 * self.radius) - f64::from(share)).abs() < AS_HARD
                 {
@@ -342,6 +345,14 @@ impl<'a> Judge<'a> {
                 }
             }
         }
+    }
+
+    /// Whether what leaves too little headroom between two spans covers only a few cells.
+    fn is_flap(&self, from: SpanId, to: SpanId) -> bool {
+        let surface = self.surface;
+        let (ceiling, cell) = (surface.ceiling(from).min(surface.ceiling(to)), surface.cell(to));
+        let near = (0..25).flat_map(|i| surface.column(cell + IVec2::new(i % 5, i / 5) - 2));
+        near.filter(|&span| surface.ceiling(span).abs_diff(ceiling) <= UNITS as u32).count() <= FLAP
     }
 
     /// With a wall on one side only, or in a corner, what is in the way is the nearest that a larger limit would pass.
