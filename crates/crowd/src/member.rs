@@ -21,6 +21,8 @@ use crate::{
 
 /// An agent is home within so many times its size of where it arrived.
 const HOME: f64 = 10.0;
+/// The seconds that it stands, though others make way, before that counts as failed.
+const IN_VAIN: f64 = 2.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Aim {
@@ -288,7 +290,7 @@ impl Member {
 
     /// Whether it has had others make way, and has still not moved for some seconds.
     pub fn has_asked_in_vain(&self) -> bool {
-        self.made_way && !self.arrived && self.progress.stalled > 2.5
+        self.made_way && !self.arrived && self.progress.stalled > IN_VAIN
     }
 
     /// Where its course leads.

@@ -1,6 +1,7 @@
 //! The velocity nearest to a wish that neither the neighbours nor the map rule out.
 
 use glam::DVec3;
+use roomway_geometry::Arrange;
 use roomway_nav::{Location, NavmeshQuery};
 
 use crate::{
@@ -81,7 +82,7 @@ impl Steering {
         for time in [LOOK_AHEAD.max(seconds), seconds] {
             let veers = [0.4, 1.0, 3.0].into_iter().flat_map(|lean| {
                 let mut fan = ring.map(|aside| (ahead + aside.normalize() * lean).normalize());
-                fan.sort_unstable_by(|a, b| b.dot(wish).total_cmp(&a.dot(wish)));
+                fan.arrange_by(|a, b| b.dot(wish).total_cmp(&a.dot(wish)));
                 fan.map(|direction| direction * direction.dot(best))
             });
             for (tried, wanted) in [best].into_iter().chain(veers).enumerate() {

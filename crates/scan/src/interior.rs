@@ -6,6 +6,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use glam::IVec2;
 use roomway_geometry::{
+    Arrange,
     columns::{ColumnTile, Columns, Interval, RunsBuilder, Solid, TILE_CELLS, TileKey},
     parallel,
 };
@@ -137,10 +138,9 @@ fn spread(
     known: impl Iterator<Item = (IVec2, i32)>,
     keys: &BTreeSet<TileKey>,
 ) -> FxHashMap<IVec2, i32> {
-    let known = BTreeSet::from_iter(known.map(|(square, height)| (height, square.to_array())));
-    let mut open = VecDeque::from_iter(
-        known.into_iter().map(|(height, square)| (IVec2::from(square), height)),
-    );
+    let mut known = Vec::from_iter(known);
+    known.arrange_by_key(|&(square, height)| (height, square.to_array()));
+    let mut open = VecDeque::from(known);
     let mut heights = FxHashMap::from_iter(open.iter().copied());
     while let Some((square, height)) = open.pop_front() {
         for next in [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|step| square + step) {

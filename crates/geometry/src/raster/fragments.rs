@@ -48,12 +48,10 @@ impl Fragment {
         // The floor at the foot of a wall does not make the wall's top any wider.
         let one_top = (self.peak - other.peak).abs() <= UNITS;
         let corners = if one_top { self.corners | other.corners } else { 0 };
-        let (own, is_under) =
-            (*self, (other.rank(), other.solid.top) > (self.rank(), self.solid.top));
-        let under = if is_under { &own } else { other };
-        if is_under {
-            *self = *other;
-        }
+        let under = match (other.rank(), other.solid.top) > (self.rank(), self.solid.top) {
+            true => std::mem::replace(self, *other),
+            false => *other,
+        };
         // A piece that lies wholly above its cell's centre has the height of its own lower edge. The
         // rest of its plane knows better.
         let Solid { top, gradient, .. } = self.solid;

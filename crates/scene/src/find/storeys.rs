@@ -118,11 +118,12 @@ fn peaks(bins: &BTreeMap<i32, Tally>) -> Vec<(i32, bool)> {
         (bin, around(bin), lower)
     }));
     let merit = |bin: i32, tally: &Tally| tally.broad + 0.01 * (tally.level + bins[&bin].level);
-    let totals: BTreeMap<i32, f64> = ranked.iter().map(|it| (it.0, it.2)).collect();
+    let totals = Vec::from_iter(ranked.iter().map(|it| (it.0, it.2)));
     ranked.arrange_by(|a, b| merit(b.0, &b.1).total_cmp(&merit(a.0, &a.1)));
     let (mut found, mut largest) = (BTreeMap::new(), None);
     for (bin, tally, _) in ranked {
-        let beneath = totals.range(..bin - APART).next_back().map_or(0.0, |it| *it.1);
+        let far_below = &totals[..totals.partition_point(|it| it.0 < bin - APART)];
+        let beneath = far_below.last().map_or(0.0, |it| it.1);
         let is_large = match largest {
             None => tally.level >= LEAST_FLOOR,
             Some(largest) => tally.broad >= f64::clamp(LEAST_SHARE * largest, 1.0, SURELY_FLOOR),

@@ -129,6 +129,7 @@ impl<'a> Margin<'a> {
         };
         let [near, far] = [first, second].map(|wall| wall.nearest.length());
         // The middle is where the two are as far; this is how much nearer to that the cell's corner is.
+        // Between two corners the middle bends, so it takes a little more.
         let slack = (first.nearest / near - second.nearest / far).abs().element_sum() / 2.0;
         // A model's ledges have no faces, and their cells already give way to the ground.
         (first.is_exact || second.is_exact || surface.gait.scanned)

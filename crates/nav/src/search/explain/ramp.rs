@@ -1,6 +1,6 @@
 //! Telling a ramp that is too steep from the side of a sofa, and measuring it.
 
-use glam::{DMat2, DVec3, IVec2, Vec3Swizzles};
+use glam::{DMat2, DVec2, DVec3, IVec2, Vec3Swizzles};
 use roomway_geometry::columns::{Solid, UNITS};
 
 use crate::model::{SpanId, Surface};
@@ -24,12 +24,12 @@ pub fn slope(surface: &Surface, span: SpanId) -> Option<u8> {
             && (surface.gait.slope + 1..UPRIGHT).contains(&slope)
     });
     let tops = Vec::from_iter(steep.map(|other| surface.position(surface.centre(other))));
+    (tops.len() >= LEAST).then_some(())?;
     let middle = tops.iter().sum::<DVec3>() / tops.len() as f64;
     let offsets = tops.iter().map(|top| (top - middle) / f64::from(UNITS));
     let spread: DMat2 =
         offsets.clone().map(|by| DMat2::from_cols(by.xz() * by.x, by.xz() * by.z)).sum();
-    (tops.len() >= LEAST).then_some(())?;
-    let rise = spread.inverse() * offsets.clone().map(|by| by.xz() * by.y).sum::<glam::DVec2>();
+    let rise = spread.inverse() * offsets.clone().map(|by| by.xz() * by.y).sum::<DVec2>();
     let strays: f64 = offsets.map(|by| (by.y - rise.dot(by.xz())).powi(2)).sum();
     let slope = Solid::slope_of(rise.length(), 1.0);
     (strays <= UNEVEN * UNEVEN * tops.len() as f64 && slope > surface.gait.slope).then_some(slope)
