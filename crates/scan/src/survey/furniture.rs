@@ -8,7 +8,7 @@ use super::boxed::{Boxed, share};
 const FURNITURE: f64 = 1.2;
 /// Beams, bulkheads and fans hang less than so many metres. So what is that near to either end of a closed
 /// room, as a bed is too, counts only for this share.
-const FITTINGS: f64 = 0.65;
+pub const FITTINGS: f64 = 0.65;
 const SHALLOW: f64 = 0.1;
 /// The surface of a lamp, which may hang lower, in square metres.
 const LAMP: f64 = 0.4;

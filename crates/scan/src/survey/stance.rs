@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::{
     boxed::{Boxed, Squares, UPRIGHT, boxed, share},
-    furniture::Room,
+    furniture::{FITTINGS, Room},
     gravity::Facet,
     lintels,
 };
@@ -13,8 +13,10 @@ use super::{
 const SQUARES: [f64; 2] = [9.0, 14.4];
 /// The layers in which level surfaces are counted, to find storeys.
 const LAYERS: usize = 48;
-/// A room is closed if this share of it lies between a floor and a ceiling.
-const CLOSED: f64 = 0.78;
+/// A room is closed if this share of it lies between a floor and a ceiling; or this, with their fittings.
+const CLOSED: [f64; 2] = [0.78, 0.95];
+/// The least share of it that each of those two then has.
+const LID: f64 = 0.1;
 /// A storey that is this high, in the input's units, is in centimetres; then, in millimetres.
 pub const CENTIMETRES: f64 = 75.0;
 const MILLIMETRES: f64 = 800.0;
@@ -61,7 +63,8 @@ impl Stance {
             u8::from(facet.is_floor()) | u8::from(facet.is_ceiling()) << 1
         });
         // Where both lids cover the plan, their sizes say nothing: a bulkhead hides as much as a bed does.
-        let is_closed = share(&|facet| lids.at(facet.plan) == 3) > CLOSED;
+        let is_closed = share(&|facet| lids.at(facet.plan) == 3) > CLOSED[0]
+            || floor.min(ceiling) > LID && is_lined(&all, size, lids.side, unit);
         let [floor, ceiling] = if is_closed { [floor.min(ceiling); 2] } else { [floor, ceiling] };
         let sides = Squares::new(size.xz(), side(SQUARES[1]), &all, |facet| {
             (u8::from(!facet.is_level) << (facet.height * 6.0) as u8) & 0b1_1110
@@ -139,4 +142,13 @@ fn storey_share(all: &[Boxed], floor: f64) -> f64 {
     };
     let large = Vec::from_iter((0..=LAYERS).filter(is_large));
     large.windows(2).map(|pair| pair[1] - pair[0]).max().unwrap_or(LAYERS) as f64 / LAYERS as f64
+}
+
+/// Whether level surfaces cover the plan at both ends, if the underside of a bulkhead counts as ceiling.
+fn is_lined(all: &[Boxed], size: DVec3, side: f64, unit: f64) -> bool {
+    let ends = Squares::new(size.xz(), side, all, |facet| {
+        let depth = facet.height.min(1.0 - facet.height) * size.y * unit;
+        u8::from(facet.is_level && depth < FITTINGS) << u8::from(facet.height > 0.5)
+    });
+    share(all, &|facet| ends.at(facet.plan) == 3) > CLOSED[1]
 }
