@@ -134,6 +134,8 @@ pub struct View {
     pub map: Value,
     pub quest: Value,
     pub transform: Value,
+    /// The epoch of the map that the transform is known to fit.
+    pub aligned_in: Value,
     pub controller: Value,
     /// The health and the score that a phone was last told.
     pub standing: Value,
@@ -176,7 +178,10 @@ impl View {
             "welcome" => self.welcome = message,
             "map" => self.map = message,
             "quest" => self.quest = message,
-            "transform" => self.transform = message["matrix"].clone(),
+            "transform" => {
+                (self.transform, self.aligned_in) =
+                    (message["matrix"].clone(), message["aligned_in"].clone())
+            }
             "controller" => {
                 self.controller = message["connected"].clone();
                 self.standing = json!([message["health"], message["score"]]);

@@ -67,6 +67,6 @@ impl Ticker {
         (session.calibration, session.footing) = (calibration, footing);
         let own =
             self.clients.values_mut().filter(|it| it.session == id && it.role != Role::Controller);
-        own.for_each(|client| client.letters.push(clients::transform(session)));
+        own.for_each(|client| client.transform = Some(clients::transform(session)));
     }
 }

@@ -44,7 +44,9 @@ pub struct Client {
     /// Its requests that cannot be done yet, and whether it goes once they are.
     pub waiting: VecDeque<(Asker, Request, Permit)>,
     pub is_leaving: bool,
-    /// What is for it alone. It follows the tick's changes, so an `ok` comes after its effect.
+    /// Its new transform. It leads the tick's changes, or a founder would take its map for another's.
+    pub transform: Option<Message>,
+    /// What else is for it alone. It follows the tick's changes, so an `ok` comes after its effect.
     pub letters: Vec<Message>,
     /// The chunks that changed since it was last sent them.
     pub owed: BTreeSet<u64>,
@@ -65,6 +67,7 @@ impl Client {
             told_standing: [None; 2],
             waiting: VecDeque::new(),
             is_leaving: false,
+            transform: None,
             letters: Vec::new(),
             owed: BTreeSet::new(),
             standing: Standing::New,
@@ -94,17 +97,18 @@ impl Client {
     ) -> (usize, bool) {
         let (waiting, was_behind) =
             (self.outbox.waiting_parcels(), self.standing == Standing::Behind);
-        let mut messages = match self.standing {
-            Standing::Current if waiting <= LAG => changes.to_vec(),
-            Standing::New => whole(),
-            Standing::Behind if waiting == 0 => whole(),
+        let mut messages = Vec::from_iter(self.transform.take());
+        match self.standing {
+            Standing::Current if waiting <= LAG => messages.extend_from_slice(changes),
+            Standing::New => messages.extend(whole()),
+            Standing::Behind if waiting == 0 => messages.extend(whole()),
             _ => {
                 self.standing = Standing::Behind;
-                let letters = std::mem::take(&mut self.letters);
-                self.outbox.send(letters);
+                messages.append(&mut self.letters);
+                self.outbox.send(messages);
                 return (0, false);
             }
-        };
+        }
         self.standing = Standing::Current;
         messages.append(&mut self.letters);
         let bytes = messages.iter().map(outbox::size).sum();

@@ -199,8 +199,9 @@ impl Ticker {
         }
         for client in self.clients.values_mut().filter(|client| client.role != Role::Controller) {
             client.owed.extend(&changed);
-            let session = self.sessions.get(client.session).filter(|_| is_elsewhere);
-            client.letters.extend(session.map(|session| clients::transform(session)));
+            if let Some(session) = self.sessions.get(client.session).filter(|_| is_elsewhere) {
+                client.transform = Some(clients::transform(session));
+            }
         }
         self.map = status;
     }

@@ -6,7 +6,7 @@ use roomway_server::{Feed, Frames, Server, Settings};
 use roomway_sim::{Camera, Scene, turn_about};
 use roomway_testkit::{
     Placement,
-    peer::{Door, Peer},
+    peer::{Door, Peer, binary},
 };
 use serde_json::json;
 
@@ -202,6 +202,20 @@ fn one_client_founds_a_map_and_the_others_add_to_it_once_aligned() {
     ada.ask(json!({"type": "align", "method": "forget"}));
     bo.ask(identity);
     assert!(!takes(&mut ada) && takes(&mut bo));
+}
+
+#[test]
+fn founder_hears_that_it_is_aligned_before_it_hears_of_the_map() {
+    let (_server, door) = host(&room());
+    let mut ada = door.join(json!({}));
+    ada.ask(json!({"type": "scan", "action": "rescan"}));
+    ada.until(|view| view.map["bounds"].is_null());
+    let floor = [0.0f32, 0.0, 0.0, 0.0, 0.0, 2.0, 2.0, 0.0, 0.0].map(f32::to_le_bytes);
+    let arrays = [floor.concat(), [0u32, 1, 2].map(u32::to_le_bytes).concat()].concat();
+    let header = json!({"type": "chunk", "id": "floor", "vertices": 3, "triangles": 1});
+    ada.socket.send(binary(&header, &arrays).into()).unwrap();
+    ada.until(|view| !view.map["bounds"].is_null());
+    assert_eq!(ada.view.aligned_in, ada.view.map["epoch"]);
 }
 
 #[test]

@@ -115,6 +115,28 @@ test("New scan maps the room of the one who asks, though another is scanning", a
   assert.ok((high[1] ?? NaN) - (low[1] ?? NaN) < 3.5, "the living room is 3.9 m high");
 });
 
+test("a founder whose socket breaks as it is aligned goes on scanning", async (t) => {
+  await server.call("PUT", "broken");
+  const headset = await Device.open(t, browser, server.link("broken"), QUEST, [2, 1, 0]);
+  await headset.page.evaluate(() => {
+    const { room } = roomway;
+    const [before, once] = [room.transform, new AbortController()];
+    room.on(
+      "transform",
+      ({ aligned_in }) => {
+        if (aligned_in === undefined) return;
+        once.abort();
+        room.transform = before;
+        room.join("player");
+      },
+      once.signal,
+    );
+  });
+  await headset.enter();
+  await headset.findsItsPlace();
+  await until("the room", async () => ((await server.state("broken")).map.chunks ?? 0) > 3);
+});
+
 test("a paused map that is emptied can be resumed from the menu, which also says when the room has gone", async (t) => {
   await server.call("PUT", "paused");
   const device = await Device.open(t, browser, server.link("paused"), PLANES, [1, 0.5, 0.5]);

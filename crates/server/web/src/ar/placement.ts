@@ -53,7 +53,9 @@ export class Placement {
     room.on(
       "transform",
       () => {
-        this.isLost ||= before !== null && !room.transform.equals(before);
+        // A founder may have been aligned, just where it was, while it was away.
+        const stays = this.phase === "founding" && before?.matrix.equals(room.transform.matrix);
+        this.isLost ||= before !== null && !stays && !room.transform.equals(before);
         before = null;
       },
       signal,
