@@ -3,7 +3,7 @@
 use glam::DVec3;
 use roomway::{Body, DepthFrame, Map, Options, Pose, PoseTrust, TrackingState};
 use roomway_sim::{Camera, Heading, Scene, look_at};
-use roomway_testkit::{Placed, Trial, trials};
+use roomway_testkit::{Placed, Trial, trials, trials_and};
 
 use crate::{
     homes::{Home, middle, ring},
@@ -238,7 +238,7 @@ fn covered_between_twins(trial: &mut Trial, trust: PoseTrust) -> (Home, Map) {
 #[test]
 fn camera_that_was_covered_is_not_put_into_a_twin_room() {
     for trust in [PoseTrust::Given, PoseTrust::Refined, PoseTrust::Tracked] {
-        trials(2, |trial| {
+        trials_and(2, if trust == PoseTrust::Tracked { &[17] } else { &[] }, |trial| {
             let (home, map) = covered_between_twins(trial, trust);
             let placed = map.report().trajectory.iter().enumerate();
             let placed = Vec::from_iter(placed.filter(|(_, it)| it.state != TrackingState::Lost));

@@ -4,7 +4,7 @@ use glam::{DQuat, DVec3};
 use roomway::{Advice, Body, DepthFrame, Map, Options, Pose, PoseTrust, Tracker, TrackingState};
 use roomway_geometry::PoseMath;
 use roomway_sim::{Camera, Scene, look_at};
-use roomway_testkit::{Placed, Trial, trials};
+use roomway_testkit::{Placed, Trial, trials, trials_and};
 
 use crate::{
     measure::{UNHARMED, assert_near, build, error, moved, rms, stray_share, track},
@@ -131,7 +131,7 @@ fn frames_of_another_room_are_never_fused() {
 
 #[test]
 fn l6_slide_along_a_blank_wall_is_degenerate_and_leaves_the_map_unharmed() {
-    trials(2, |trial| {
+    trials_and(2, &[27], |trial| {
         let mut scene = rectangle(12.0, 4.0);
         scene.block([0.3, 0.0, 0.0], [0.9, 1.7, 0.4]).block([6.4, 0.0, 0.0], [6.9, 1.2, 0.25]);
         let step = trial.random.between(0.06, 0.08);

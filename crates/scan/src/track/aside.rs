@@ -91,6 +91,13 @@ impl Aside {
         (found.status == AlignmentStatus::Aligned).then(|| found.pose * level)
     }
 
+    /// Whether, under a transform into the map, much of this scan stands where the map was seen to be empty,
+    /// or the other way round. One corner of a room fits another, but what lies beside them does not.
+    pub fn contradicts(&self, into_map: &Pose, mapper: &Mapper) -> bool {
+        let [own, others] = [&self.mapper, mapper].map(|it| Vec::from_iter(it.near()));
+        mapper.graph.hear(&others, (&self.mapper.graph, &own), into_map).is_against()
+    }
+
     /// Takes everything into the map's space, unless it is not to be `kept`.
     pub fn rejoin(self, pose: Pose, mapper: &mut Mapper, is_kept: bool) -> Option<Rejoined> {
         let first = is_kept.then(|| mapper.adopt(&self.mapper, &pose))?;

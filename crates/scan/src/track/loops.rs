@@ -13,7 +13,6 @@ use super::{
     icp::{Fit, Icp},
     references::References,
     shutter::Bending,
-    sketch::Testimony,
     view::View,
 };
 use crate::rigid;
@@ -34,10 +33,6 @@ const LEAST_SEEN: f64 = 0.35;
 const RIVAL: [f64; 2] = [0.15, 0.08];
 /// A match may agree this much less than the keyframe did with its neighbours.
 const WORSE: f64 = 0.08;
-/// The most points that may stand in free space, for each that lies on a surface.
-const MOST_CONFLICT: f64 = 0.05;
-/// The most keyframes at each end that are asked.
-const WITNESSES: usize = 16;
 /// The steps of the solver after a closure, of which each frame makes one.
 const STEPS: u8 = 3;
 /// A closure that moves a place by less than this, in metres, is only noted.
@@ -200,7 +195,7 @@ impl Search {
             && fit.overlap > LEAST_SEEN
             && fit.agreement > self.usual - WORSE
             && self.is_within_drift(graph, &fit, other)
-            && agree(graph, [&own_end, &other_end], &(fit.pose * pose.inverse()));
+            && graph.hear(&other_end, (graph, &own_end), &(fit.pose * pose.inverse())).is_for();
         let edges = chosen.iter().zip(&models).filter_map(|(&earlier, model)| {
             let (_, measured) = icp(std::slice::from_ref(model)).measure(fit.pose, 1.0)?;
             Some(Edge::new(&graph.keyframes, [earlier, self.number], fit.pose, measured))
@@ -212,16 +207,4 @@ impl Search {
 /// How far a closure may move a place, in metres. Over a short way, one slip can outweigh the usual drift.
 fn leeway(drift: f64) -> f64 {
     (drift + drift.min(SLIP)).min(FARTHEST)
-}
-
-/// Whether two sets of keyframes, once the first is moved, put next to nothing where the other saw free space.
-fn agree(graph: &PoseGraph, ends: [&[usize]; 2], moved: &Pose) -> bool {
-    let [own, others] = ends.map(|end| end.iter().step_by(end.len().div_ceil(WITNESSES).max(1)));
-    let mut testimony = Testimony::default();
-    for (&own, &other) in own.flat_map(|own| others.clone().map(move |other| (own, other))) {
-        let into = graph.keyframes[other].pose().inverse() * *moved * graph.keyframes[own].pose();
-        graph.sketch(own).hear(graph.sketch(other), &into, &mut testimony);
-        graph.sketch(other).hear(graph.sketch(own), &into.inverse(), &mut testimony);
-    }
-    f64::from(testimony.conflict) < MOST_CONFLICT * f64::from(testimony.support)
 }

@@ -112,9 +112,14 @@ impl Mapper {
         self.slid += by;
     }
 
-    fn seen(&self, view: &View, pose: &Pose) -> Vec<(usize, Probes)> {
+    /// The keyframes that cannot have drifted far from where the camera is.
+    pub fn near(&self) -> impl Iterator<Item = usize> {
         let is_near = |&number: &usize| self.drifts.get(number).is_none_or(|&drift| drift < NEAR);
-        self.graph.covisible(&view.sketch, pose, (0..self.graph.keyframes.len()).filter(is_near))
+        (0..self.graph.keyframes.len()).filter(is_near)
+    }
+
+    fn seen(&self, view: &View, pose: &Pose) -> Vec<(usize, Probes)> {
+        self.graph.covisible(&view.sketch, pose, self.near())
     }
 
     /// What a view near some pose is fitted to.

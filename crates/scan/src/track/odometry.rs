@@ -47,6 +47,9 @@ pub struct Odometry {
     previous: Reference,
     /// The last motion, in the camera's space.
     motion: Pose,
+    /// The metres that it went in a frame, when a view last fixed it. It may go on so, though the sensor's
+    /// own pattern holds the fit to a blank wall still.
+    pace: f64,
     /// How well recent frames agreed; it depends on the sensor and the room.
     usual: f64,
     firmness: f64,
@@ -64,6 +67,7 @@ impl Odometry {
         Self {
             previous: Reference::seen(view, pose),
             motion: Pose::IDENTITY,
+            pace: 0.0,
             usual: 0.9,
             firmness: 0.0,
             doubt: None,
@@ -108,13 +112,13 @@ impl Odometry {
         Located::lost(self.previous.pose)
     }
 
-    /// Places the next frame, where a tether to its camera allows.
+    /// Places the next frame, if `allows` accepts the pose that it fits at.
     pub fn follow(
         &mut self,
         shot: Shot<'_>,
         view: &View,
         mapper: &mut Mapper,
-        tether: Option<Tether>,
+        allows: &dyn Fn(&Pose, &Mapper) -> bool,
     ) -> Located {
         let (rolling, here) = (self.shutter.rolling(view, self.lost_for), mapper.here());
         let fit = self.find(view, mapper, rolling);
@@ -123,8 +127,8 @@ impl Odometry {
         let slid = self.doubt > Some(MAX_DOUBT) && !is_open;
         let leapt = gap(&self.previous.pose, &fit.pose) > STRIDE;
         if !fit.is_plausible()
-            || tether.is_some_and(|tether| !tether.allows(&fit.pose))
             || (slid || leapt || self.lost_for >= STALE) && !self.is_proof(view, &fit, mapper)
+            || !allows(&fit.pose, mapper)
         {
             mapper.move_to(here);
             return self.lose();
@@ -144,17 +148,18 @@ impl Odometry {
             Located { skew: bending.skew(), sweep: bending.own, ..Located::found(pose) };
         (self.previous, self.firmness) = (Reference::seen(view, pose), fit.firmness);
         (self.lost_for, self.was_blind) = (0, false);
+        let shift = self.motion.parts().1.length();
         if is_open {
-            let (turn, shift) =
-                (rigid::turn(&self.motion).length(), self.motion.parts().1.length());
-            let unchecked = (shift * UNCHECKED[0]).max(turn * UNCHECKED[1]).max(LEAST_DOUBT);
+            let turn = rigid::turn(&self.motion).length();
+            let unchecked =
+                (shift.max(self.pace) * UNCHECKED[0]).max(turn * UNCHECKED[1]).max(LEAST_DOUBT);
             self.doubt = self.doubt.map(|doubt| doubt + unchecked);
             mapper.slide(unchecked);
             found.state = TrackingState::Degenerate;
             found.fused = convincing && self.doubt <= Some(MAX_DOUBT);
         } else {
             self.usual += 0.2 * (fit.agreement - self.usual);
-            self.doubt = Some(0.0);
+            (self.doubt, self.pace) = (Some(0.0), shift);
         }
         let candidate =
             Candidate { frame: shot.frame, view, pose, bending, agreement: fit.standing };

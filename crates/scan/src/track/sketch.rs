@@ -15,6 +15,8 @@ const HIDDEN: f32 = 0.3;
 const FARTHER: f32 = 1.6;
 /// A point lies on a surface within this many metres and this share of its depth.
 const ON: [f32; 2] = [0.08, 0.03];
+/// The most points that may stand in free space, for each that lies on a surface.
+const MOST_CONFLICT: f64 = 0.05;
 
 #[derive(Clone, Debug)]
 pub struct Sketch {
@@ -27,8 +29,19 @@ pub struct Sketch {
 /// How many points lie on another view's surfaces, and how many in the space that it saw through.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Testimony {
-    pub support: u32,
-    pub conflict: u32,
+    support: u32,
+    conflict: u32,
+}
+
+impl Testimony {
+    pub fn is_for(self) -> bool {
+        f64::from(self.conflict) < MOST_CONFLICT * f64::from(self.support)
+    }
+
+    /// Views that share nothing are neither for nor against.
+    pub fn is_against(self) -> bool {
+        self.conflict > 0 && !self.is_for()
+    }
 }
 
 impl Sketch {

@@ -61,14 +61,24 @@ impl Unaided {
         self.clock.tick(frame.time());
         let own = self.aside.as_mut().map(|(odometry, aside)| match blank {
             true => odometry.miss(),
-            false => odometry.follow(Shot { is_kept: true, ..shot }, view, &mut aside.mapper, None),
+            false => {
+                odometry
+                    .follow(Shot { is_kept: true, ..shot }, view, &mut aside.mapper, &|_, _| true)
+            }
         });
         let located = match &mut self.odometry {
             Some(odometry) if blank => odometry.miss(),
             Some(odometry) => {
                 let tether = own.zip(self.tether).map(|(own, tether)| tether.seen_from(&own.pose));
                 let direct = odometry.tether(self.missed, &Pose::IDENTITY);
-                odometry.follow(shot, view, mapper, Some(tether.unwrap_or(direct)))
+                let aside = self.aside.as_ref().zip(own.filter(|own| own.fused));
+                let allows = |pose: &Pose, mapper: &Mapper| {
+                    tether.unwrap_or(direct).allows(pose)
+                        && aside.is_none_or(|((_, aside), own)| {
+                            !aside.contradicts(&(*pose * own.pose.inverse()), mapper)
+                        })
+                };
+                odometry.follow(shot, view, mapper, &allows)
             }
             None if blank || self.anywhere => Located::lost(start),
             None => {

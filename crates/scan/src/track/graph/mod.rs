@@ -14,8 +14,11 @@ pub use edge::Edge;
 pub use keyframe::{Image, Keyframe};
 pub use mend::{Mending, Warp};
 
-use super::sketch::{Probes, Sketch};
+use super::sketch::{Probes, Sketch, Testimony};
 use crate::{Fusion, Samples, Tsdf};
+
+/// The most keyframes of a set that are asked about another.
+const WITNESSES: usize = 16;
 
 /// What a scan keeps to close loops, and to fuse itself again afterwards.
 #[derive(Clone, Debug, PartialEq)]
@@ -77,6 +80,25 @@ impl PoseGraph {
             (number, sketch.seen_by(self.sketch(number), &into))
         };
         among.filter(is_near).map(seen).filter(|&(_, probes)| probes != 0).collect()
+    }
+
+    /// What some keyframes and some of another graph, once those are `moved`, say of each other.
+    pub(super) fn hear(
+        &self,
+        own: &[usize],
+        (graph, others): (&Self, &[usize]),
+        moved: &Pose,
+    ) -> Testimony {
+        let [own, others] =
+            [own, others].map(|set| set.iter().step_by(set.len().div_ceil(WITNESSES).max(1)));
+        let mut testimony = Testimony::default();
+        for (&own, &other) in own.flat_map(|own| others.clone().map(move |other| (own, other))) {
+            let into =
+                self.keyframes[own].pose().inverse() * *moved * graph.keyframes[other].pose();
+            graph.sketch(other).hear(self.sketch(own), &into, &mut testimony);
+            self.sketch(own).hear(graph.sketch(other), &into.inverse(), &mut testimony);
+        }
+        testimony
     }
 
     /// For each keyframe, the most by which it may be off as seen from one, in metres.
