@@ -280,6 +280,7 @@ impl Member {
             self.planned = None;
         }
         (self.progress, self.reclaimed, self.retries) = (Progress::default(), 0.0, 0);
+        (self.wedged, self.fretted) = (0.0, 0.0);
     }
 
     /// Whether it has arrived, and has not been moved far since.

@@ -6,11 +6,13 @@ use roomway_schema::{QueryError, check_point};
 
 use super::navigator::Navigator;
 use crate::model::{
-    Island, MAX_CLEARANCE, MeshPoint, PolygonId, Snap, SpanId, SurfacePoint, cell_of,
+    Island, MAX_CLEARANCE, MeshPoint, PolygonId, Polygons, Snap, SpanId, SurfacePoint, cell_of,
 };
 
 /// A slide goes on round this many corners at most; a body moves only a little in one step.
 const SLIDES: usize = 8;
+/// A wall up to this long may be a notch in a straight one, whose course is seen within so far to each side.
+const NOTCH: [f64; 2] = [1.5 * UNITS as f64, 6.0 * UNITS as f64];
 
 /// How a straight walk along the surface ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -131,7 +133,7 @@ impl Navigator {
             let stop = mesh.walk(polygon, at, target);
             (polygon, at) = (stop.polygon, mesh.pull_inside(stop.polygon, stop.at));
             match stop.wall {
-                Some([first, last]) => target = at + (wanted - at).project_onto(last - first),
+                Some(wall) => target = at + slide(mesh, polygon, wall, wanted - at),
                 None if target == wanted => return Ok(Some(self.polygon_outward(polygon, wanted))),
                 None => break,
             }
@@ -162,4 +164,22 @@ impl Navigator {
     fn polygon_outward(&self, polygon: PolygonId, at: DVec2) -> [f64; 3] {
         self.terrain().outward(self.terrain().navmesh().position(polygon, at))
     }
+}
+
+/// What a push at a polygon's wall comes to. A notch of the lattice is passed as the wall around it would be.
+fn slide(mesh: &Polygons, polygon: PolygonId, wall: [DVec2; 2], push: DVec2) -> DVec2 {
+    let along = wall[1] - wall[0];
+    if along.length() > NOTCH[0] {
+        return push.project_onto(along);
+    }
+    let [before, after] = [0, 1].map(|end| {
+        let mut around = Vec::new();
+        mesh.around(polygon, wall[end], &mut around);
+        let sides = around.iter().flat_map(|&polygon| mesh.sides(polygon));
+        let mut walls =
+            sides.filter(|(edge, _)| edge.twin.is_none()).map(|(edge, to)| [edge.start, to]);
+        let next = walls.find(|next| next[1 - end] == wall[end]).unwrap_or(wall);
+        wall[end] + (next[end] - wall[end]).normalize_or_zero() * NOTCH[1]
+    });
+    along.normalize() * push.dot((after - before).normalize_or_zero())
 }

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3Swizzles};
 use roomway::Navigator;
-use roomway_testkit::{Placed, Trial, trials};
+use roomway_testkit::{Placed, Trial, trials, trials_and};
 
 use crate::scenes::*;
 
@@ -68,16 +68,22 @@ fn ray_stops_a_radius_from_the_wall_and_faces_away_from_it() {
 
 #[test]
 fn pushing_at_a_wall_slides_along_it() {
-    trials(12, |trial| {
+    trials_and(12, &[100], |trial| {
         let (placed, navigator) = square(trial);
-        let mut at = DVec3::new(-2.0, 0.0, 2.6);
-        for _ in 0..80 {
-            let [from, to] =
-                [at, at + DVec3::new(0.04, 0.0, 0.04)].map(|at| placed.placement.point(at.into()));
-            at = placed.placement.undo(navigator.move_along_surface(from, to).unwrap().unwrap());
-            assert!(to_wall(at) > 0.2 - CELL, "{at}");
+        for (inward, within) in [(0.04, 0.4), (0.07, 0.8)] {
+            let mut at = DVec3::new(-2.0, 0.0, 2.6);
+            for _ in 0..80 {
+                let [from, to] = [at, at + DVec3::new(0.04, 0.0, inward)]
+                    .map(|at| placed.placement.point(at.into()));
+                at =
+                    placed.placement.undo(navigator.move_along_surface(from, to).unwrap().unwrap());
+                assert!(to_wall(at) > 0.2 - CELL, "{at}");
+            }
+            assert!(
+                (at.x - 1.2).abs() < within && to_wall(at) < 0.2 + SLACK,
+                "{inward}: ends at {at}"
+            );
         }
-        assert!((at.x - 1.2).abs() < 0.4 && to_wall(at) < 0.2 + SLACK, "ends at {at}");
     });
 }
 

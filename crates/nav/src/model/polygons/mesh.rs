@@ -120,8 +120,15 @@ impl Polygons {
     }
 
     /// Moves a point on a polygon's border a hair inward, so that rounding cannot leave it outside.
-    pub fn pull_inside(&self, polygon: PolygonId, at: DVec2) -> DVec2 {
-        at.move_towards(self.middle(polygon), 0.25)
+    pub fn pull_inside(&self, polygon: PolygonId, mut at: DVec2) -> DVec2 {
+        let middle = self.middle(polygon);
+        // The middle of a sliver lies almost along its wall, so one pull may not be enough.
+        loop {
+            at = at.move_towards(middle, 0.25);
+            if self.contains(polygon, at) || at == middle || at.is_nan() {
+                return at;
+            }
+        }
     }
 
     #[inline]

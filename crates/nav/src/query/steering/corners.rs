@@ -237,9 +237,8 @@ fn endpoints<'a>(
     let mesh = ground.mesh();
     [(ends[0], first), (ends[1], last)].map(|(end, polygons)| {
         let mut at = (ground.plan(end.at) * FINENESS).round() / FINENESS;
-        // A slide along a wall may leave an agent outside by a rounding error. The middle of a sliver lies
-        // almost along its wall, so one pull may not be enough.
-        while !mesh.contains(end.polygon, at) && at != mesh.pull_inside(end.polygon, at) {
+        // A slide along a wall may leave an agent outside by a rounding error.
+        if !mesh.contains(end.polygon, at) {
             at = mesh.pull_inside(end.polygon, at);
         }
         Endpoint::new(mesh, MeshPoint { at, polygon: end.polygon }, polygons)
