@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// How often it gives up, at a full room or with nobody in sight who is on their way, before it waits for
-/// someone to leave. One that is not home does so three times as often.
+/// someone to leave. One that is not home does so three times as often, but just three times if it gets no nearer.
 const MOST_RETRIES: u8 = 4;
 /// One that has given up keeps so many times its size from the gate, and is content with ever less after so many seconds.
 const STAND_OFF: f64 = 8.0;
@@ -48,11 +48,19 @@ pub fn give_up(member: &mut Member, around: &Surroundings<'_>) {
     let is_far = !is_near(member, member.size(around.cell));
     let gate = member.narrows.filter(|narrows| narrows.opens || is_far).map(|narrows| narrows.gate);
     let at = gate.map_or(member.location.at, |gate| gate.middle);
-    let counts = member.intent.is_calm || member.narrows.is_some_and(|narrows| narrows.opens);
-    (member.made_way, member.retries) = (false, member.retries.saturating_add(counts.into()));
     // Short of any gate, it is as near as those who came first allow.
     member.set_arrived(!is_far && gate.is_none() && member.complete);
     member.set_blocked(!member.arrived);
+    let left = member.course.left(member.location.at);
+    let counts = match member.intent.is_calm {
+        _ if member.narrows.is_some_and(|narrows| narrows.opens) => 1,
+        true if !member.arrived && left > member.gave_up_at - member.size(around.cell) => {
+            MOST_RETRIES
+        }
+        is_calm => is_calm.into(),
+    };
+    (member.made_way, member.retries) = (false, member.retries.saturating_add(counts));
+    member.gave_up_at = member.gave_up_at.min(left);
     member.errand = Some(Errand::GiveUp { at, gate, until: around.now + STANDING_OFF });
 }
 
@@ -79,11 +87,16 @@ pub fn keep(member: &mut Member, around: &Surroundings<'_>) {
                 None => 2.0 * offset.length() > size,
             };
             let is_shut_out = member.arrived || member.narrows.is_some_and(|narrows| narrows.opens);
-            if is_moved || around.now > until && !is_shut_out {
+            let is_over = around.now > until && !is_shut_out;
+            if is_moved || is_over {
                 retry(member);
             }
             if is_moved && member.errand.is_some() {
                 give_up(member, around);
+            } else if member.errand.is_some() && is_over && is_walking_in_vain(member) {
+                // It will try no more, and cannot get farther from the gate.
+                let at = member.location.at;
+                member.errand = Some(Errand::GiveUp { at, gate: None, until });
             }
         }
         Some(Errand::MakeWay { asker, passed, until, .. }) => {
@@ -132,4 +145,8 @@ fn stand_off(gate: &Gate, overdue: f64, outlook: &Outlook<'_>) -> Approach {
 
 fn is_near(member: &Member, size: f64) -> bool {
     member.is_home(size) || member.course.left(member.location.at) < STAND_OFF * size
+}
+
+fn is_walking_in_vain(member: &Member) -> bool {
+    member.manner == Manner::Walking && member.velocity.length() < 0.01 * member.agent.speed
 }

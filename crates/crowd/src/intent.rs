@@ -123,17 +123,16 @@ fn rank(member: &mut Member, outlook: &Outlook<'_>, left: f64, now: f64) -> bool
         (member.lane.wary, member.glance.shared) = (member.lane.wary.max(wary), shared);
     }
     let shared = member.glance.shared;
+    let usual = shared.min(left + SENIORITY * since);
     member.rank = match member.errand {
         // The hindmost goes first, and pushes the rest out before it.
         Some(Errand::MakeWay { rank, .. }) => rank - left / 100.0,
         // It backs off before those whom it has sent out, or they would keep it wedged.
-        Some(Errand::Sidestep { .. }) if member.has_asked_in_vain() => {
-            shared.min(left + SENIORITY * since) - 2.0 * outlook.size
-        }
+        Some(Errand::Sidestep { .. }) if member.has_asked_in_vain() => usual - 2.0 * outlook.size,
         Some(Errand::GiveUp { at, .. }) => LATE + LATER + at.distance(outlook.location.at),
         _ if member.arrived && member.intent.pushes => LATE + left,
         _ if member.arrived => LATE + 2.0 * LATER + left,
-        _ => shared.min(left + SENIORITY * since),
+        _ => usual,
     };
     member.rank < shared
 }

@@ -127,6 +127,8 @@ pub struct Member {
     pub wedged: f64,
     /// How often it has given up, as [`crate::errands::retry`] counts that.
     pub retries: u8,
+    /// The least that was left of its route at those times.
+    pub gave_up_at: f64,
     /// Whether it has made way for another, and has not come to rest since.
     pub made_way: bool,
     /// How far from that goal it arrived.
@@ -206,6 +208,7 @@ impl Member {
             fretted: 0.0,
             wedged: 0.0,
             retries: 0,
+            gave_up_at: f64::INFINITY,
             made_way: false,
             berth: 0.0,
             aim: Aim::Nothing,
@@ -280,7 +283,7 @@ impl Member {
             self.planned = None;
         }
         (self.progress, self.reclaimed, self.retries) = (Progress::default(), 0.0, 0);
-        (self.wedged, self.fretted) = (0.0, 0.0);
+        (self.wedged, self.fretted, self.gave_up_at) = (0.0, 0.0, f64::INFINITY);
     }
 
     /// Whether it has arrived, and has not been moved far since.

@@ -177,7 +177,7 @@ fn a13_five_hundred_share_the_one_stair_of_ten_storeys() {
 
 #[test]
 fn a14_those_who_do_not_fit_in_a_room_rest_away_from_its_door_and_say_why() {
-    trials_and(20, &[71, 145, 278], |trial| {
+    trials_and(20, &[71, 145, 169, 197, 278], |trial| {
         for one_goal in [true, false] {
             let mut throng = closet(trial, one_goal);
             while throng.motion_in(10.0) > 0.0 {
