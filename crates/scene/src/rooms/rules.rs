@@ -90,7 +90,10 @@ fn is_broken_wall(gap: &Gap, walls: [Option<WallEnd>; 2]) -> bool {
     }
     let has_wall_end = walls.iter().flatten().any(is_partition);
     let is_thin = gap.thickness <= PARTITION;
-    if has_wall_end && walls.iter().all(Option::is_some) && gap.narrowing() >= gap.width * STUBS {
+    if let [Some(a), Some(b)] = walls
+        && has_wall_end
+        && gap.narrowing().min(a.length + b.length) >= gap.width * STUBS
+    {
         return true;
     }
     let widest = if has_wall_end { WIDEST_OPENING } else { DOUBLE_DOOR };
