@@ -23,6 +23,11 @@ pub struct Boxed {
 }
 
 impl Boxed {
+    /// How far it is from the bottom or the top, whichever is nearer, as a share of the height.
+    pub fn depth(&self) -> f64 {
+        self.height.min(1.0 - self.height)
+    }
+
     pub fn is_floor(&self) -> bool {
         self.is_level && self.height < OUTERMOST
     }

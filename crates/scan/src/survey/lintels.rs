@@ -28,7 +28,7 @@ pub fn highness(&Room { all, size, unit, floor, .. }: &Room<'_>) -> f64 {
     let deepest = (size.y * unit - HEADROOM).min(0.38 * size.y * unit);
     let mark = |facet: &Boxed| {
         let end = usize::from(facet.height > 0.5);
-        match facet.height.min(1.0 - facet.height) * size.y * unit {
+        match facet.depth() * size.y * unit {
             _ if facet.is_floor() || facet.is_ceiling() => LIDS[end],
             ..CORNICE => 0,
             depth if depth < deepest => CLOSE[end],

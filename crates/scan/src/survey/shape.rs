@@ -1,5 +1,7 @@
 //! A mesh or a point cloud as a few thousand flat patches.
 
+use std::cell::LazyCell;
+
 use glam::{DVec3, I64Vec3, Vec3};
 use roomway_geometry::{Arrange, Mesh, Random};
 use rustc_hash::FxHashMap;
@@ -162,7 +164,7 @@ fn fit_planes(points: &[Vec3]) -> Vec<Facet> {
         sites = thin(side);
     }
     // A floor and the ceiling under it may be nearer than the sites are, and part only among finer ones.
-    let [coarse, fine] = [sites, thin(side / FINER)].map(Tree::new);
+    let (coarse, fine) = (Tree::new(sites), LazyCell::new(|| Tree::new(thin(side / FINER))));
     let mut near = Vec::new();
     let planes = coarse.items().iter().filter_map(|site| {
         let mut among = |tree: &Tree<Site>| {

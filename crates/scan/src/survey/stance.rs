@@ -86,8 +86,8 @@ impl Stance {
         let both = floor.min(ceiling);
         let cramped = ((2.2 - size.y * unit) / 0.5).clamp(0.0, 1.0) * (10.0 * both).min(1.0);
         // Where both were scanned, furniture hides some of the floor.
-        let closed = (1.5 * both / (floor.max(ceiling) + 1e-9)).min(1.0).powi(2);
-        let hidden = closed * (ceiling - floor) / (ceiling + floor + 0.01);
+        let paired = (1.5 * both / (floor.max(ceiling) + 1e-9)).min(1.0).powi(2);
+        let hidden = paired * (ceiling - floor) / (ceiling + floor + 0.01);
         // Rooms and levels are wider than they are tall. Of a house, each storey is; of a hall, less so.
         let height = match storey * unit {
             2.0..3.3 if floor > 0.04 => storey,
@@ -147,8 +147,8 @@ fn storey_share(all: &[Boxed], floor: f64) -> f64 {
 /// Whether level surfaces cover the plan at both ends, if the underside of a bulkhead counts as ceiling.
 fn is_lined(all: &[Boxed], size: DVec3, side: f64, unit: f64) -> bool {
     let ends = Squares::new(size.xz(), side, all, |facet| {
-        let depth = facet.height.min(1.0 - facet.height) * size.y * unit;
-        u8::from(facet.is_level && depth < FITTINGS) << u8::from(facet.height > 0.5)
+        u8::from(facet.is_level && facet.depth() * size.y * unit < FITTINGS)
+            << u8::from(facet.height > 0.5)
     });
     share(all, &|facet| ends.at(facet.plan) == 3) > CLOSED[1]
 }
