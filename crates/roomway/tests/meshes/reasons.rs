@@ -2,13 +2,14 @@
 
 use glam::{DVec3, Vec3Swizzles};
 use roomway::{
-    Options,
+    Axis, Body, Map, Options,
     ReasonKind::{self, *},
+    Up,
 };
 use roomway_sim::{Heading, Scene, turn_about};
 use roomway_testkit::{Placed, Placement, Trial, trials, trials_and};
 
-use crate::scenes::*;
+use crate::{homes, scenes::*};
 
 const SIDES: [f32; 2] = [-1.2, 1.2];
 const WEST: [f64; 3] = [-1.5, 0.0, 0.4];
@@ -45,7 +46,7 @@ fn narrow_door_is_measured() {
 
 #[test]
 fn low_lintel_is_measured() {
-    trials_and(5, &[52], |trial| {
+    trials_and(5, &[52, 73], |trial| {
         let headroom = trial.size(1.0, 1.55);
         let mut scene = hall();
         scene.block([0.0, headroom, SIDES[0]], [0.3, WALL, SIDES[1]]);
@@ -53,6 +54,29 @@ fn low_lintel_is_measured() {
             let why = refusal(&placed, &walker(), WEST, EAST);
             assert_is(&why, TooLow, [headroom.into(), 1.5 * tolerance], [-0.15, 0.45]);
             assert!(why.needed == 1.7 && why.at.y.abs() < 0.05, "{why:?}");
+        }
+    });
+}
+
+#[test]
+fn door_that_is_both_narrow_and_low_is_given_a_true_size() {
+    trials_and(4, &[22], |trial| {
+        let (width, height) = (trial.size(0.45, 0.6), [1.3, 1.66, 1.7][trial.random.below(3)]);
+        let mut scene = homes::shell(7.0, 4.0, true);
+        for [from, to] in [[0.0, 2.0], [2.0 + width, 4.0]] {
+            scene.block([3.5, 0.0, from], [3.6, WALL, to]);
+        }
+        scene.block([3.5, height, 2.0], [3.6, WALL, 2.0 + width]);
+        let (options, placement) = (Options::new().up(Up::Axis(Axis::Y)), trial.placement);
+        let rough = Map::from_mesh(homes::roughened(&scene, &placement), &options).unwrap();
+        let points = homes::sampled(&scene, [0.025; 2], trial);
+        for placed in [Placed { map: rough, placement }, homes::cloud(&points, placement, &options)]
+        {
+            let body = Body::person().radius(0.35).height(1.7);
+            let why = refusal(&placed, &body, [1.0, 0.0, 1.0], [6.0, 0.0, 1.5]);
+            let (kind, size) =
+                if why.kind == TooLow { (TooLow, height) } else { (TooNarrow, width) };
+            assert_is(&why, kind, [size.into(), 2.2 * CELL], [3.2, 3.9]);
         }
     });
 }

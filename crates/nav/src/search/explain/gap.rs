@@ -25,15 +25,17 @@ pub enum Gap {
 /// width there.
 pub fn at(terrain: &Terrain, span: SpanId, share: f32) -> Option<Gap> {
     let (surface, needed) = (terrain.surface(), 2.0 * terrain.body.radius / terrain.unit());
-    let mut walls = surface.walls_around(span, (needed / CELL) as f32 + 2.0);
-    let [a, b] = narrowest_gap(&walls)?;
+    let walls = surface.walls_around(span, (needed / CELL) as f32 + 2.0);
+    let ([mut a, mut b], mut facing) = (narrowest_gap(&walls)?, Vec::new());
     // One that is much narrower is a corner or a notch, and not on the way.
     let is_corner = a.1.distance(b.1) < (1.0 - share) * (needed / CELL) as f32 - 2.0;
     if is_corner {
         let toward = nearest_wall(walls.iter())?.nearest.normalize_or_zero();
-        walls.retain(|wall| wall.nearest.normalize_or_zero().dot(toward).abs() > 0.7);
+        facing.extend(
+            walls.iter().filter(|it| it.nearest.normalize_or_zero().dot(toward).abs() > 0.7),
+        );
+        [a, b] = narrowest_gap(&facing)?;
     }
-    let [a, b] = narrowest_gap(&walls)?;
     let centre = surface.position(surface.centre(span));
     let place = |at: DVec2| centre + DVec3::new(at.x, 0.0, at.y) * CELL;
     let (across, free) =

@@ -1,20 +1,16 @@
 //! By what share of its limits a body falls short of a place or of a step.
 
+mod measure;
+
 use std::f64::consts::TAU;
 
-use glam::{DVec2, DVec3, IVec2, Vec2};
-use roomway_geometry::columns::{Solid, UNITS};
-use roomway_schema::ReasonKind;
+use glam::{DVec2, Vec2};
+use roomway_geometry::columns::UNITS;
 
-use super::{
-    gap::{self, Gap},
-    ramp::{self, UPRIGHT},
-};
+use super::ramp::UPRIGHT;
 use crate::{
     bake::Terrain,
-    model::{
-        DIRECTIONS, LADDER_CELLS, Line, Reason, SpanId, Surface, Wall, nearest_wall, step_between,
-    },
+    model::{DIRECTIONS, Line, SpanId, Surface, step_between},
 };
 
 /// A step higher than both the body and this many metres is a wall, for any relaxed body.
@@ -28,10 +24,8 @@ const FLAW: i32 = 4 * UNITS;
 /// An obstacle is named itself, not as the side of a gap, if its share is within this factor of
 /// that for shrinking away from it. A body that has to cross it passes every distance from it.
 const NEAR_TIE: f32 = 1.2;
-/// The most cells that a flap of a scanned jamb covers.
-const FLAP: usize = 4;
-/// Two shares that differ by less than this may be those of one place in a scan.
-const AS_HARD: f64 = 0.2;
+/// The share of a body's height by which the underside of one lintel may vary.
+const SAGGING: f32 = 0.1;
 /// The share for anything that the surface refuses, however narrowly.
 const LEAST: f32 = 0.01;
 
@@ -123,6 +117,11 @@ impl<'a> Judge<'a> {
         let surface = self.surface;
         surface.ceiling(from).min(surface.ceiling(to))
             - surface.solid(from).top.max(surface.solid(to).top)
+    }
+
+    /// The share of its height that the body lacks between two spans.
+    fn lowness(&self, from: SpanId, to: SpanId) -> f32 {
+        1.0 - self.opening(from, to) as f32 / self.surface.gait.height as f32
     }
 
     /// The slope that keeps the body off a span, in half degrees, or 0.
@@ -235,10 +234,14 @@ impl<'a> Judge<'a> {
         }
         // Where the ground itself is too low or steep, more of the same beside it is no narrow gap.
         let unfit = room == 0.0 || self.surface.solid(span).slope > self.surface.gait.slope;
+        let lowness = self.lowness(span, span);
+        let is_same =
+            |found: &Shortfall| unfit && (lowness <= 0.0 || found.share < lowness + SAGGING);
         for &ray in &self.rays {
             self.look(span, ray * self.radius, |share, obstacle| {
                 let shrink = 1.0 - share as f32;
-                let relaxed = obstacle.filter(|found| found.share <= shrink * NEAR_TIE || unfit);
+                let relaxed =
+                    obstacle.filter(|found| found.share <= shrink * NEAR_TIE || is_same(found));
                 let relaxed =
                     relaxed.map(|found| Shortfall { share: found.share.min(shrink), ..found });
                 let found = relaxed.unwrap_or(Shortfall { share: shrink, span, lack: Lack::Width });
@@ -286,104 +289,5 @@ impl<'a> Judge<'a> {
                 }
             }
         }
-    }
-
-    /// A shortfall in words and sizes.
-    pub fn measure(&self, Shortfall { span, lack, share }: Shortfall) -> Reason {
-        let (terrain, body) = (self.terrain, &self.terrain.body);
-        let place = |span: SpanId| self.surface.position(self.surface.centre(span));
-        let reason = |kind, at: DVec3, sizes| Reason {
-            sizes,
-            ..Reason::new(kind, Some(terrain.outward(at)))
-        };
-        let length =
-            |kind, at, units: f64, needed| reason(kind, at, Some([units * terrain.unit(), needed]));
-        let narrow = |at, width| length(ReasonKind::TooNarrow, at, width, 2.0 * body.radius);
-        match lack {
-            Lack::Width => match (gap::at(terrain, span, share), self.nearest_obstacle(span)) {
-                (Some(Gap::Unseen(at)), _) => reason(ReasonKind::Unscanned, at, None),
-                (Some(Gap::Narrow { is_corner: true, .. }), Some(step))
-                    if matches!(step.lack, Lack::Climb(..)) && step.share <= share * NEAR_TIE =>
-                {
-                    self.measure(step)
-                }
-                (Some(Gap::Narrow { middle, width, .. }), _) => narrow(middle, width),
-                (None, Some(obstacle)) => self.measure(obstacle),
-                (None, None) => narrow(place(span), 0.0),
-            },
-            Lack::Rung(rise) => {
-                self.too_steep(span, Solid::slope_of(rise.into(), LADDER_CELLS * f64::from(UNITS)))
-            }
-            Lack::Headroom(to) => {
-                // A scanned jamb is ragged. What overhangs there is the side of the gap, if that is as hard.
-                if terrain.columns.scanned
-                    && self.is_flap(span, to)
-                    && let Some(Gap::Narrow { middle, width, .. }) = gap::at(terrain, span, share)
-                    && (1.0 - width / (2.0 * self.radius) - f64::from(share)).abs() < AS_HARD
-                {
-                    return narrow(middle, width);
-                }
-                let lower =
-                    if self.surface.ceiling(to) < self.surface.ceiling(span) { to } else { span };
-                length(ReasonKind::TooLow, place(lower), self.opening(span, to).into(), body.height)
-            }
-            Lack::Climb(to, direction, _) | Lack::Grip(to, direction) => {
-                let ends =
-                    self.gentle_end(span, (direction + 2) % 4).zip(self.gentle_end(to, direction));
-                let [foot, head] = ends.map_or([span, to], Into::into).map(place);
-                let (rise, lower) =
-                    ((head.y - foot.y).abs(), place(span).with_y(foot.y.min(head.y)));
-                let slope = self.bad_slope(span).max(self.bad_slope(to));
-                let is_slope = slope > 0
-                    && (ends.is_none() && slope < UPRIGHT
-                        || rise <= self.surface.gait.climb.into());
-                let most =
-                    if let Lack::Climb(.., most) = lack { most } else { body.highest_step() };
-                match is_slope {
-                    true => self.too_steep(to, ramp::slope(self.surface, to).unwrap_or(slope)),
-                    false => length(ReasonKind::StepTooHigh, lower, rise, most),
-                }
-            }
-        }
-    }
-
-    /// Whether what leaves too little headroom between two spans covers only a few cells.
-    fn is_flap(&self, from: SpanId, to: SpanId) -> bool {
-        let surface = self.surface;
-        let (ceiling, cell) = (surface.ceiling(from).min(surface.ceiling(to)), surface.cell(to));
-        let near = (0..25).flat_map(|i| surface.column(cell + IVec2::new(i % 5, i / 5) - 2));
-        near.filter(|&span| surface.ceiling(span).abs_diff(ceiling) <= UNITS as u32).count() <= FLAP
-    }
-
-    /// With a wall on one side only, or in a corner, what is in the way is the nearest that a larger limit would pass.
-    fn nearest_obstacle(&self, span: SpanId) -> Option<Shortfall> {
-        let walls = self.surface.walls_around(span, (self.radius / f64::from(UNITS)) as f32 + 1.0);
-        let lack = |wall: &Wall| {
-            let lacks = self.moves(wall.span, wall.direction).filter_map(|(_, lack)| lack);
-            lacks
-                .filter(|found| !matches!(found.lack, Lack::Width))
-                .min_by_key(|found| found.share.to_bits())
-        };
-        lack(nearest_wall(walls.iter().filter(|wall| lack(wall).is_some()))?)
-    }
-
-    /// `slope` is in half degrees.
-    pub fn too_steep(&self, span: SpanId, slope: u8) -> Reason {
-        let at = self.terrain.outward(self.surface.position(self.surface.centre(span)));
-        let sizes = Some([f64::from(slope) / 2.0, self.terrain.body.slope]);
-        Reason { sizes, ..Reason::new(ReasonKind::TooSteep, Some(at)) }
-    }
-
-    /// The first span that is not too steep, within a riser's width in a direction.
-    fn gentle_end(&self, from: SpanId, direction: usize) -> Option<SpanId> {
-        let onward = |&span: &SpanId| {
-            let rise = |&(to, _): &(SpanId, _)| {
-                (self.surface.solid(to).top - self.surface.solid(span).top).abs()
-            };
-            Some(self.moves(span, direction).min_by_key(rise)?.0)
-        };
-        std::iter::successors(Some(from), onward)
-            .take(RISER_CELLS)
-            .find(|&span| self.bad_slope(span) == 0)
     }
 }
