@@ -193,6 +193,45 @@ fn d5_real_rooms_give_the_same_maps_with_any_axis_up_and_in_any_unit() {
     assert!(faults.is_empty(), "{faults:#?}");
 }
 
+/// A closed room of 5 by 4 m, whose floor or ceiling lacks a rectangle at its first corner.
+fn room_without([x, z]: [f32; 2], in_ceiling: bool) -> Scene {
+    let (mut scene, corners) = (Scene::new(), [[0.0, 0.0], [5.0, 0.0], [5.0, 4.0], [0.0, 4.0]]);
+    (0..4).for_each(|i| _ = scene.append(&homes::sheet(corners[i], corners[(i + 1) % 4])));
+    let [cut, whole] = if in_ceiling { [WALL, 0.0] } else { [0.0, WALL] };
+    scene.floor([0.0, 5.0], [0.0, 4.0], whole);
+    scene.floor([x, 5.0], [0.0, 4.0], cut).floor([0.0, x], [z, 4.0], cut);
+    scene
+}
+
+#[test]
+fn bed_alone_stands_a_closed_room_up_and_a_bulkhead_or_a_hole_does_not_turn_one_over() {
+    trials(2, |trial| {
+        let [x, z, deep] = [trial.size(1.9, 2.1), trial.size(1.0, 1.6), trial.size(0.5, 0.6)];
+        let mut bedroom = room_without([x, z], false);
+        bedroom.floor([0.0, x], [0.0, z], deep);
+        bedroom.polygon(&[[x, 0.0, 0.0], [x, deep, 0.0], [x, deep, z], [x, 0.0, z]]);
+        bedroom.polygon(&[[x, 0.0, z], [x, deep, z], [0.0, deep, z], [0.0, 0.0, z]]);
+        let (mut bulkhead, under) = (room_without([5.0, 0.7], true), WALL - deep);
+        bulkhead.floor([0.0, 5.0], [0.0, 0.7], under);
+        bulkhead.polygon(&[
+            [0.0, under, 0.7],
+            [0.0, WALL, 0.7],
+            [5.0, WALL, 0.7],
+            [5.0, under, 0.7],
+        ]);
+        let mut hole = room_without([x, z], true);
+        hole.floor([0.0, x], [0.0, z], 0.5);
+        for (scene, up) in
+            [(&bedroom, Axis::NegY), (&bedroom, Axis::Y), (&bulkhead, Axis::Y), (&hole, Axis::Y)]
+        {
+            let mesh = changed(&roughened(scene, &trial.placement), up, 1.0);
+            for input in [cloud(&mesh), mesh] {
+                assert_eq!(misread(input, &Options::new().cell(0.4), up, 1.0), None);
+            }
+        }
+    });
+}
+
 #[test]
 fn what_is_stated_wins() {
     let mesh = changed(&roughened(&furnished(), &Placement::default()), Axis::Z, 0.01);

@@ -28,6 +28,15 @@ impl Boxed {
         self.height.min(1.0 - self.height)
     }
 
+    /// Which of those that is: 0 or 1.
+    pub fn end(&self) -> usize {
+        usize::from(self.height > 0.5)
+    }
+
+    pub fn is_outermost(&self) -> bool {
+        self.depth() < OUTERMOST
+    }
+
     pub fn is_floor(&self) -> bool {
         self.is_level && self.height < OUTERMOST
     }
@@ -77,7 +86,7 @@ pub struct Squares {
 }
 
 impl Squares {
-    pub fn new(plan: DVec2, side: f64, all: &[Boxed], mark: impl Fn(&Boxed) -> u8) -> Self {
+    pub fn new(plan: DVec2, side: f64, all: &[Boxed], mark: &dyn Fn(&Boxed) -> u8) -> Self {
         let side = side.max(plan.max_element() / 200.0);
         let last = (plan / side - 0.5).as_uvec2();
         let marks = vec![0; (last + 1).element_product() as usize];
@@ -97,5 +106,10 @@ impl Squares {
     /// The marks at a point, or at the nearest within the plan.
     pub fn at(&self, at: DVec2) -> u8 {
         self.marks[self.index(at)]
+    }
+
+    /// The marks of so many squares after a point, along a unit vector.
+    pub fn along(&self, from: DVec2, way: DVec2, count: u8) -> impl Iterator<Item = u8> {
+        (1..=count).map(move |steps| self.at(from + way * self.side * f64::from(steps)))
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::boxed::{Boxed, share};
+use super::boxed::{Boxed, Squares, share};
 
 /// Furniture is lower than this, in metres.
 const FURNITURE: f64 = 1.2;
@@ -14,6 +14,9 @@ const SHALLOW: f64 = 0.1;
 const LAMP: f64 = 0.4;
 /// A room is bare if less than this share of it is furniture.
 const BARE: f64 = 0.03;
+/// The least side of a square of its plan, in metres, and the least facets of the floor that one holds.
+const SIDE: f64 = 0.22;
+const FACETS: f64 = 1.5;
 
 /// A shape in its box.
 pub struct Room<'a> {
@@ -28,6 +31,17 @@ pub struct Room<'a> {
 }
 
 impl Room<'_> {
+    /// The square metres that a facet stands for, if the floor covers the plan.
+    pub fn facet_area(&self) -> f64 {
+        (self.size.xz() * self.unit).element_product() / (self.floor * self.all.len() as f64)
+    }
+
+    /// Its plan, in squares as small as its facets allow.
+    pub fn squares(&self, mark: &dyn Fn(&Boxed) -> u8) -> Squares {
+        let side = (FACETS * self.facet_area()).sqrt().max(SIDE);
+        Squares::new(self.size.xz(), side / self.unit, self.all, mark)
+    }
+
     /// The shares that pass a test and lie within some metres: of the bottom, and of the top.
     fn ends(&self, metres: [f64; 2], test: &dyn Fn(&Boxed) -> bool) -> [f64; 2] {
         let [from, to] = metres.map(|by| by / (self.size.y * self.unit));
@@ -47,7 +61,7 @@ impl Room<'_> {
         if !self.is_closed {
             return lead([from, FURNITURE], 0.0);
         }
-        let lamp = LAMP * self.floor / (self.size.xz() * self.unit).element_product();
+        let lamp = LAMP / (self.facet_area() * self.all.len() as f64);
         lead([FITTINGS, FURNITURE], lamp) + SHALLOW * lead([from, FITTINGS], lamp)
     }
 

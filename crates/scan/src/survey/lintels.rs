@@ -1,18 +1,12 @@
 //! What tells the ceiling of an empty flat from its floor: lintels and beams, which part it from wall to wall.
 
-use glam::{DVec2, Vec3Swizzles};
+use glam::DVec2;
 
-use super::{
-    boxed::{Boxed, Squares},
-    furniture::Room,
-};
+use super::{boxed::Boxed, furniture::Room};
 
 /// What a lintel leaves clear, in metres; and how near to the ceiling it is mistaken for that.
 const HEADROOM: f64 = 1.9;
 const CORNICE: f64 = 0.12;
-/// The least side of a square, in metres, and the least facets of the floor that it holds.
-const SIDE: f64 = 0.22;
-const FACETS: f64 = 1.5;
 /// The most squares from a facet to the wall that bears it.
 const SPAN: u8 = 30;
 /// So many facets on lintels say half of what any number could.
@@ -24,10 +18,10 @@ const CLOSE: [u8; 2] = [4, 8];
 const BETWEEN: u8 = 16;
 
 /// From -1 to 1: whether such things lie along the ceiling, rather than along the floor.
-pub fn highness(&Room { all, size, unit, floor, .. }: &Room<'_>) -> f64 {
+pub fn highness(room @ &Room { all, size, unit, .. }: &Room<'_>) -> f64 {
     let deepest = (size.y * unit - HEADROOM).min(0.38 * size.y * unit);
     let mark = |facet: &Boxed| {
-        let end = usize::from(facet.height > 0.5);
+        let end = facet.end();
         match facet.depth() * size.y * unit {
             _ if facet.is_floor() || facet.is_ceiling() => LIDS[end],
             ..CORNICE => 0,
@@ -35,15 +29,11 @@ pub fn highness(&Room { all, size, unit, floor, .. }: &Room<'_>) -> f64 {
             _ => BETWEEN,
         }
     };
-    let spacing = (FACETS * size.xz().element_product() / (floor * all.len() as f64)).sqrt();
-    let squares = Squares::new(size.xz(), spacing.max(SIDE / unit), all, mark);
+    let squares = room.squares(&mark);
     let [low, high] = [0, 1].map(|end| {
         let (own, other) = (CLOSE[end], CLOSE[1 - end]);
         let is_lintel = |facet: &&Boxed| {
-            let line = |way: DVec2, most: u8| {
-                let (squares, step) = (&squares, way * squares.side);
-                (1..=most).map(move |steps| squares.at(facet.plan + step * f64::from(steps)))
-            };
+            let line = |way: DVec2, count: u8| squares.along(facet.plan, way, count);
             // To either side, the room goes on at its full height.
             let opens = |way| {
                 let mut clear = line(way, 3).take_while(|marks| marks & (BETWEEN | other) == 0);

@@ -3,6 +3,7 @@
 mod boxed;
 mod convention;
 mod depth;
+mod footprints;
 mod furniture;
 mod gravity;
 mod lintels;

@@ -4,6 +4,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::{
     boxed::{Boxed, Squares, UPRIGHT, boxed, share},
+    footprints,
     furniture::{FITTINGS, Room},
     gravity::Facet,
     lintels,
@@ -59,14 +60,14 @@ impl Stance {
         });
 
         let side = |along: f64| size.xz().element_product().sqrt() / along;
-        let lids = Squares::new(size.xz(), side(SQUARES[0]), &all, |facet| {
+        let lids = Squares::new(size.xz(), side(SQUARES[0]), &all, &|facet| {
             u8::from(facet.is_floor()) | u8::from(facet.is_ceiling()) << 1
         });
         // Where both lids cover the plan, their sizes say nothing: a bulkhead hides as much as a bed does.
         let is_closed = share(&|facet| lids.at(facet.plan) == 3) > CLOSED[0]
             || floor.min(ceiling) > LID && is_lined(&all, size, lids.side, unit);
         let [floor, ceiling] = if is_closed { [floor.min(ceiling); 2] } else { [floor, ceiling] };
-        let sides = Squares::new(size.xz(), side(SQUARES[1]), &all, |facet| {
+        let sides = Squares::new(size.xz(), side(SQUARES[1]), &all, &|facet| {
             (u8::from(!facet.is_level) << (facet.height * 6.0) as u8) & 0b1_1110
         });
         let is_wall = |facet: &Boxed| sides.at(facet.plan).count_ones() >= 3;
@@ -82,6 +83,8 @@ impl Stance {
         let legs = room.lowness(0.15, &|facet| is_thing(facet) && !facet.is_level);
         let tops = room.lowness(0.3, &|facet| facet.is_level);
         let hanging = if room.is_bare(&is_thing) { lintels::highness(&room) } else { 0.0 };
+        // Furniture against a wall hides that too, so it can only speak against a stance.
+        let overturned = footprints::highness(&room).max(0.0);
         // A floor often has no ceiling, but a wall has another opposite it, and may have it close by.
         let both = floor.min(ceiling);
         let cramped = ((2.2 - size.y * unit) / 0.5).clamp(0.0, 1.0) * (10.0 * both).min(1.0);
@@ -102,6 +105,7 @@ impl Stance {
             + 2.5 * tops
             + 6.9 * hidden
             + 5.0 * hanging
+            - 5.0 * overturned
             - 22.6 * both
             - 10.0 * ceiling.sqrt()
             - 12.5 * cramped;
@@ -146,9 +150,8 @@ fn storey_share(all: &[Boxed], floor: f64) -> f64 {
 
 /// Whether level surfaces cover the plan at both ends, if the underside of a bulkhead counts as ceiling.
 fn is_lined(all: &[Boxed], size: DVec3, side: f64, unit: f64) -> bool {
-    let ends = Squares::new(size.xz(), side, all, |facet| {
-        u8::from(facet.is_level && facet.depth() * size.y * unit < FITTINGS)
-            << u8::from(facet.height > 0.5)
+    let ends = Squares::new(size.xz(), side, all, &|facet| {
+        u8::from(facet.is_level && facet.depth() * size.y * unit < FITTINGS) << facet.end()
     });
     share(all, &|facet| ends.at(facet.plan) == 3) > CLOSED[1]
 }
