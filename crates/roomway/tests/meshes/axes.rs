@@ -346,7 +346,7 @@ fn what_hangs_from_a_ceiling_does_not_turn_an_empty_room_over() {
 
 /// Two or three storeys of two furnished rooms each, with one stair, as a scanner sees them from within.
 fn terraced_house(trial: &mut Trial) -> Scene {
-    let (width, depth, mut house) = (trial.size(3.6, 5.5), trial.size(6.5, 10.0), Scene::new());
+    let (width, depth, mut house) = (trial.size(3.4, 5.5), trial.size(6.5, 10.0), Scene::new());
     let (storeys, wall) = (2 + trial.random.below(2), trial.size(3.0, depth - 3.0));
     for storey in 0..storeys {
         let mut scene = homes::shell(width, depth, true);

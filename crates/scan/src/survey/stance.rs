@@ -93,11 +93,13 @@ impl Stance {
         let hidden = paired * (ceiling - floor) / (ceiling + floor + 0.01);
         // Rooms and levels are wider than they are tall. Of a house, each storey is; of a hall, less so.
         let height = match storey * unit {
-            2.0..3.3 if floor > 0.04 => storey,
+            2.0..3.3 if floor > 0.03 => storey,
             2.0..4.5 if floor > 0.06 => (size.y * storey).sqrt(),
             _ => size.y,
         };
         let wide = libm::log(size.xz().min_element() / height).clamp(-1.0, 1.0);
+        // Few ceilings are this high, but a narrow house on its side is such a hall.
+        let lofty = if is_closed { ((storey * unit - 3.1) / 0.4).clamp(0.0, 1.0) } else { 0.0 };
         let merit = 12.2 * level
             + 7.7 * over_floor
             + 4.7 * wide
@@ -106,6 +108,7 @@ impl Stance {
             + 6.9 * hidden
             + 5.0 * hanging
             - 5.0 * overturned
+            - 1.5 * lofty
             - 22.6 * both
             - 10.0 * ceiling.sqrt()
             - 12.5 * cramped;
