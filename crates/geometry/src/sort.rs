@@ -20,6 +20,9 @@ pub trait Arrange<T> {
     /// Like `sort_by`.
     fn arrange_by(&mut self, compare: impl Fn(&T, &T) -> Ordering);
 
+    /// The item that sorting would put at a rank. The others are left in any order.
+    fn ranked_by(&mut self, rank: usize, compare: impl Fn(&T, &T) -> Ordering) -> &T;
+
     /// Like `sort_by_key`.
     fn arrange_by_key<K: Ord>(&mut self, key: impl Fn(&T) -> K) {
         self.arrange_by(|a, b| key(a).cmp(&key(b)));
@@ -38,6 +41,14 @@ impl<T> Arrange<T> for [T] {
     #[inline]
     fn arrange_by(&mut self, compare: impl Fn(&T, &T) -> Ordering) {
         if SHARED { by_indices(self, compare) } else { self.sort_by(compare) }
+    }
+
+    #[inline]
+    fn ranked_by(&mut self, rank: usize, compare: impl Fn(&T, &T) -> Ordering) -> &T {
+        match SHARED {
+            true => &self[ranked_index(self.len(), rank, &|a, b| compare(&self[a], &self[b]))],
+            false => self.select_nth_unstable_by(rank, compare).1,
+        }
     }
 }
 
@@ -69,6 +80,11 @@ fn sorted_indices(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> V
     let mut indices = Vec::from_iter(0..count);
     indices.sort_by(|&a, &b| compare(a, b));
     indices
+}
+
+#[inline(never)]
+fn ranked_index(count: usize, rank: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> usize {
+    *Vec::from_iter(0..count).select_nth_unstable_by(rank, |&a, &b| compare(a, b)).1
 }
 
 #[cfg(test)]

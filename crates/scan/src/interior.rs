@@ -96,7 +96,7 @@ impl Hull {
         }
         let mut tops = Vec::from_iter(all().map(|(_, column)| column[column.len() - 1].top));
         let rank = tops.len() - tops.len().div_ceil(200);
-        let top = if tops.is_empty() { 0 } else { *tops.select_nth_unstable(rank).1 };
+        let top = if tops.is_empty() { 0 } else { *tops.ranked_by(rank, i32::cmp) };
         let (ceilings, open_room) = (spread(ceilings.into_iter(), keys), columns.units(OPEN_ROOM));
         Self { rows, floors, ceilings, top, room, open_room }
     }

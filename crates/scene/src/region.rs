@@ -206,7 +206,7 @@ pub fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> Option<f32
     let mut values = Vec::from_iter(values);
     let rank = (values.len().checked_sub(1)? as f32 * share).round() as usize;
     let rank = rank.min(values.len() - 1);
-    Some(*values.select_nth_unstable_by(rank, f32::total_cmp).1)
+    Some(*values.ranked_by(rank, f32::total_cmp))
 }
 
 pub fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {

@@ -41,12 +41,12 @@ impl From<StoredOverlay> for Overlay {
         let obstacles = obstacles
             .into_iter()
             .map(|(id, at, size, degrees)| (id, Obstacle { at, size, degrees }));
-        Self {
-            obstacles: obstacles.collect(),
-            links: links.into_iter().collect(),
-            labels: BTreeMap::from_iter(labels).into(),
-            unit,
-        }
+        // Collecting a map sorts, which costs WebAssembly kilobytes for each type.
+        let mut overlay = Self { unit, ..Self::default() };
+        overlay.obstacles.extend(obstacles);
+        overlay.links.extend(links);
+        Arc::make_mut(&mut overlay.labels).extend(labels);
+        overlay
     }
 }
 

@@ -95,7 +95,7 @@ fn extent(facets: &[Facet]) -> [f64; 3] {
 
 fn ranked(mut values: Vec<f64>, share: f64) -> f64 {
     let rank = (values.len() as f64 * share) as usize;
-    if rank < values.len() { *values.select_nth_unstable_by(rank, f64::total_cmp).1 } else { 0.0 }
+    if rank < values.len() { *values.ranked_by(rank, f64::total_cmp) } else { 0.0 }
 }
 
 /// The least and greatest of some values, without the outermost half percent.

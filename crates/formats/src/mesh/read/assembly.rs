@@ -3,7 +3,7 @@
 use std::{fmt, path::Path};
 
 use glam::DVec3;
-use roomway_geometry::{Axis, Mesh};
+use roomway_geometry::{Arrange, Axis, Mesh};
 use roomway_schema::Label;
 
 use super::polygon::Triangulator;
@@ -244,7 +244,7 @@ fn origin(positions: &[DVec3]) -> DVec3 {
     DVec3::from_array(std::array::from_fn(|axis| {
         let mut samples: Vec<_> = positions.iter().step_by(step).map(|at| at[axis]).collect();
         let middle = samples.len() / 2;
-        let median = *samples.select_nth_unstable_by(middle, f64::total_cmp).1;
+        let median = *samples.ranked_by(middle, f64::total_cmp);
         if median.abs() < NEAR { 0.0 } else { median.round() }
     }))
 }
