@@ -77,10 +77,14 @@ export class Device {
     let turns = 0;
     await until("a place in the room", async () => {
       if (this.model.isPhone) await this.lookAround(turns++);
-      return this.page.evaluate(
-        () => roomway.room.connected && roomway.room.player !== null && roomway.stage.world.visible,
-      );
+      return this.hasPlace();
     });
+  }
+
+  hasPlace(): Promise<boolean> {
+    return this.page.evaluate(
+      () => roomway.room.connected && roomway.room.player !== null && roomway.stage.world.visible,
+    );
   }
 
   async lookAround(turn: number): Promise<void> {

@@ -31,7 +31,12 @@ test("a headset, a phone and a planes-only device agree through a reset, a reloa
   const devices = [headset, phone, planes];
 
   const agree = async (when: string): Promise<void> => {
-    await Promise.all(devices.map((device) => device.findsItsPlace()));
+    // The phone may found the map, and must then show the others enough of it.
+    let turn = 0;
+    await until("a place for each", async () => {
+      await phone.lookAround(turn++);
+      return (await Promise.all(devices.map((device) => device.hasPlace()))).every(Boolean);
+    });
     const sightings: number[][][] = [];
     for (const [i, device] of devices.entries()) {
       const place = [NEAR, FAR, [-0.6, 0, -0.5]][i] ?? [];
@@ -134,7 +139,7 @@ test("a founder whose socket breaks as it is aligned goes on scanning", async (t
   });
   await headset.enter();
   await headset.findsItsPlace();
-  await until("the room", async () => ((await server.state("broken")).map.chunks ?? 0) > 3);
+  await until("the room", async () => (await server.state("broken")).map.chunks > 3);
 });
 
 test("a paused map that is emptied can be resumed from the menu, which also says when the room has gone", async (t) => {
