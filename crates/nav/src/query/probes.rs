@@ -5,8 +5,11 @@ use roomway_geometry::{Random, columns::UNITS};
 use roomway_schema::{QueryError, check_point};
 
 use super::navigator::Navigator;
-use crate::model::{
-    Island, MAX_CLEARANCE, MeshPoint, PolygonId, Polygons, Snap, SpanId, SurfacePoint, cell_of,
+use crate::{
+    collections::List,
+    model::{
+        Island, MAX_CLEARANCE, MeshPoint, PolygonId, Polygons, Snap, SpanId, SurfacePoint, cell_of,
+    },
 };
 
 /// A slide goes on round this many corners at most; a body moves only a little in one step.
@@ -173,7 +176,7 @@ fn slide(mesh: &Polygons, polygon: PolygonId, wall: [DVec2; 2], push: DVec2) -> 
         return push.project_onto(along);
     }
     let [before, after] = [0, 1].map(|end| {
-        let mut around = Vec::new();
+        let mut around = List::default();
         mesh.around(polygon, wall[end], &mut around);
         let sides = around.iter().flat_map(|&polygon| mesh.sides(polygon));
         let mut walls =

@@ -99,7 +99,7 @@ impl Stance {
         };
         let wide = libm::log(size.xz().min_element() / height).clamp(-1.0, 1.0);
         // Few ceilings are this high, but a narrow house on its side is such a hall.
-        let lofty = if is_closed { ((storey * unit - 3.1) / 0.4).clamp(0.0, 1.0) } else { 0.0 };
+        let lofty = ((storey * unit - 3.1) / 0.4).clamp(0.0, 1.0);
         let merit = 12.2 * level
             + 7.7 * over_floor
             + 4.7 * wide
