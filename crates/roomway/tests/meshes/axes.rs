@@ -204,7 +204,7 @@ fn room_without([x, z]: [f32; 2], in_ceiling: bool) -> Scene {
 }
 
 #[test]
-fn bed_alone_stands_a_closed_room_up_and_a_bulkhead_or_a_hole_does_not_turn_one_over() {
+fn bed_alone_stands_a_closed_room_up_and_no_bulkhead_hole_or_mattress_turns_one_over() {
     trials(2, |trial| {
         let [x, z, deep] = [trial.size(1.9, 2.1), trial.size(1.0, 1.6), trial.size(0.5, 0.6)];
         let mut bedroom = room_without([x, z], false);
@@ -221,9 +221,14 @@ fn bed_alone_stands_a_closed_room_up_and_a_bulkhead_or_a_hole_does_not_turn_one_
         ]);
         let mut hole = room_without([x, z], true);
         hole.floor([0.0, x], [0.0, z], 0.5);
-        for (scene, up) in
-            [(&bedroom, Axis::NegY), (&bedroom, Axis::Y), (&bulkhead, Axis::Y), (&hole, Axis::Y)]
-        {
+        // Its side runs from a wall to under a lamp, as a beam runs between two walls.
+        let mut mattress = room_without([x, z], false);
+        mattress.floor([0.0, x], [0.0, z], 0.25);
+        mattress.polygon(&[[x, 0.0, 0.0], [x, 0.25, 0.0], [x, 0.25, z], [x, 0.0, z]]);
+        mattress.polygon(&[[x, 0.0, z], [x, 0.25, z], [0.0, 0.25, z], [0.0, 0.0, z]]);
+        mattress.block([x - 0.2, 1.8, z - 0.2], [x + 0.2, 1.9, z + 0.2]);
+        let upright = [&bedroom, &bulkhead, &hole, &mattress].map(|scene| (scene, Axis::Y));
+        for (scene, up) in upright.into_iter().chain([(&bedroom, Axis::NegY)]) {
             let mesh = changed(&roughened(scene, &trial.placement), up, 1.0);
             for input in [cloud(&mesh), mesh] {
                 assert_eq!(misread(input, &Options::new().cell(0.4), up, 1.0), None);

@@ -23,7 +23,7 @@ pub fn highness(room @ &Room { all, size, unit, .. }: &Room<'_>) -> f64 {
     let mark = |facet: &Boxed| {
         let end = facet.end();
         match facet.depth() * size.y * unit {
-            _ if facet.is_floor() || facet.is_ceiling() => LIDS[end],
+            ..CORNICE if facet.is_level => LIDS[end],
             ..CORNICE => 0,
             depth if depth < deepest => CLOSE[end],
             _ => BETWEEN,
