@@ -16,7 +16,7 @@ const SAMPLES: usize = 13;
 /// A sheet has been crossed where the density falls to this share of its peak.
 const CROSSED: f32 = 0.75;
 /// The voxels from where a thin sheet has half its peak to just before its middle.
-const HALF_WIDTH: f32 = 1.08;
+const HALF_WIDTH: f32 = 0.9;
 /// The voxels by which joining cubes pulls the edge of a sheet back, and what a cube that finds the edge
 /// counts for among those that it joins.
 const RIM: f32 = 0.15;
